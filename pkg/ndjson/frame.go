@@ -1,0 +1,136 @@
+package ndjson
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// A framer cuts one source into batches that end between records.
+type framer struct {
+	text     textReader
+	options  *Options
+	splitter splitter
+
+	position        // at the start of pending
+	pending  []byte // read, but not yet known to be whole
+	wait     wait
+	// skipped counts the bytes dropped of a line over the limit, from 1.
+	skipped int
+}
+
+// wait is what is known about a record that was incomplete when it was last
+// parsed. Parsing it again after every read would take quadratic time.
+type wait struct {
+	brackets
+	seen, parsed int // bytes followed so far, and at the last parse
+	lines        int
+	closed       bool
+}
+
+// worthParsing follows the bytes that are new in pending, and reports whether
+// they may have settled its first record.
+func (w *wait) worthParsing(pending []byte, mode Mode) bool {
+	const cheap = 512
+	if w.parsed < cheap {
+		*w = wait{}
+		return true
+	}
+	fresh := pending[w.seen:]
+	w.seen = len(pending)
+	// A cut line is settled by its end, or by the start of the next one.
+	const settlingLines = 2
+	lines := bytes.Count(fresh, newline)
+	worth := w.lines < settlingLines && w.lines+lines > 0
+	w.lines += lines
+	if !w.closed && mode != Lines && w.feed(fresh) {
+		w.closed, worth = true, true
+	}
+	return worth || w.lines > 0 && len(pending) > 2*w.parsed
+}
+
+// fill reads until b holds at least one whole record or the source has ended.
+func (f *framer) fill(b *Batch, raw []byte) {
+	b.data = append(b.data[:0], f.pending...)
+	b.from = f.position
+	for {
+		fresh := len(b.data)
+		var err error
+		b.data, err = f.text.appendTo(b.data, raw)
+		if f.skipped > 0 {
+			err = errors.Join(err, f.skipLine(b))
+		}
+		if err != nil {
+			b.Last = true
+			if !errors.Is(err, io.EOF) {
+				b.Err = err
+			}
+			return
+		}
+		if end := f.cut(b.data, fresh); end > 0 {
+			f.pending = append(f.pending[:0], b.data[end:]...)
+			return
+		}
+		if len(b.data) > f.options.MaxRecord {
+			f.refuse(b)
+			return
+		}
+	}
+}
+
+// cut returns the length of the whole records in data, and moves the position
+// there. Only what follows the last seam has to be parsed for that.
+func (f *framer) cut(data []byte, fresh int) int {
+	seam := lastSeam(data, fresh)
+	if seam == 0 && !f.wait.worthParsing(data, f.options.Mode) {
+		return 0
+	}
+	if seam == 0 || f.layout == undecided && f.options.Mode != Lines {
+		return f.parse(data)
+	}
+	f.passSeam(data[:seam])
+	return seam + f.parse(data[seam:])
+}
+
+func (f *framer) passSeam(passed []byte) {
+	f.position = position{line: f.line + bytes.Count(passed, newline), layout: f.layout}
+	f.wait = wait{}
+}
+
+// parse passes the whole records at the start of data, and returns their length.
+func (f *framer) parse(data []byte) int {
+	s := &f.splitter
+	s.reset(data, f.position, false)
+	for more := true; more; {
+		_, more = s.next()
+	}
+	f.position = s.position
+	if rest := data[s.at:]; s.at > 0 || f.wait.parsed == 0 {
+		f.wait = wait{seen: len(rest), lines: bytes.Count(rest, newline)}
+		f.wait.closed = f.wait.feed(rest)
+	}
+	f.wait.parsed = len(data) - s.at
+	return s.at
+}
+
+// refuse reports the record in b as too long, without waiting for its end.
+func (f *framer) refuse(b *Batch) {
+	b.fault = tooLong(f.options.MaxRecord)
+	f.passSeam(b.data)
+	b.data, f.pending, f.skipped = nil, nil, 1
+}
+
+// skipLine drops what b holds of a refused line. A line that goes on and on
+// ends the source, or an endless one would be read for ever.
+func (f *framer) skipLine(b *Batch) error {
+	end := endOfLine(b.data, 0)
+	f.skipped += end
+	if b.data = b.data[:copy(b.data, b.data[end:])]; len(b.data) > 0 {
+		f.skipped = 0
+	}
+	if f.skipped > DefaultMaxRecord {
+		return fmt.Errorf("line %d does not end", f.line)
+	}
+	return nil
+}

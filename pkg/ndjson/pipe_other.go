@@ -1,0 +1,7 @@
+//go:build !linux
+
+package ndjson
+
+import "io"
+
+func growPipe(io.Reader) {}

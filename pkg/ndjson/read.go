@@ -1,0 +1,174 @@
+package ndjson
+
+import (
+	"context"
+	"io"
+	"iter"
+	"math"
+	"runtime"
+	"sync"
+)
+
+const (
+	// DefaultMaxRecord is the default of [Options.MaxRecord].
+	DefaultMaxRecord = 512 << 20
+	// maxMaxRecord keeps the offsets of an index within 32 bits.
+	maxMaxRecord = math.MaxInt32 - 4*readSize
+	// readSize lets a batch stay in a core's cache while it is worked on.
+	readSize = 256 << 10
+	// maxWorkers bounds memory; more would only wait for the one reader.
+	maxWorkers = 8
+	// batchesPerWorker lets a worker go on while its results await their turn.
+	batchesPerWorker = 3
+)
+
+// Mode says what counts as a record.
+type Mode uint8
+
+const (
+	// Values makes a record of each top-level JSON value.
+	Values Mode = iota
+	// Elements is like Values, but reads an array of objects element by element.
+	Elements
+	// Lines makes a record of each line, with its newline and without a Value.
+	Lines
+)
+
+// Options are the settings of a read. The zero value is ready to use.
+type Options struct {
+	Mode Mode
+	// Outline names the parts of a record to index up front. It may be nil.
+	Outline *Outline
+	// MaxRecord is the longest record in bytes, up to nearly 2 GiB. A longer
+	// one is a fault.
+	MaxRecord int
+	// Workers is how many batches are worked on at once; 0 means one per CPU.
+	Workers int
+}
+
+// A Source is a named input, which is opened when its turn comes.
+type Source struct {
+	Name string
+	Open func() (io.ReadCloser, error)
+}
+
+// From returns the one source that reads r. It does not close r.
+func From(name string, r io.Reader) []Source {
+	growPipe(r)
+	return []Source{{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}}
+}
+
+// Map reads the sources one after the other, calls work on their batches in
+// parallel, and yields each batch with its result in input order. A live source
+// gives a batch per read, so a consumer that flushes after each one never holds
+// output back. A source that fails ends in a batch with Err set, and the next
+// one is still read.
+//
+// Results are reused along with their batches: work finds in its argument what
+// it left there for an earlier batch, and no one else has it meanwhile.
+//
+// The sequence ends early if ctx does, without waiting for a blocked read.
+func Map[T any](ctx context.Context, sources []Source, options Options, work func(*Batch, *T)) iter.Seq2[*Batch, *T] {
+	if options.MaxRecord <= 0 {
+		options.MaxRecord = DefaultMaxRecord
+	}
+	options.MaxRecord = min(options.MaxRecord, maxMaxRecord)
+	if options.Workers <= 0 {
+		options.Workers = min(runtime.GOMAXPROCS(0), maxWorkers)
+	}
+	return func(yield func(*Batch, *T) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		jobs := options.Workers * batchesPerWorker
+		p := &pool[T]{
+			queue: queue{sources: sources, options: &options},
+			work:  work,
+			free:  make(chan *job[T], jobs),
+			order: make(chan *job[T], jobs),
+		}
+		for range jobs {
+			p.free <- &job[T]{done: make(chan struct{}, 1)}
+		}
+		for range options.Workers {
+			go p.run(ctx)
+		}
+		for {
+			j, ok := receive(ctx, p.order)
+			if ok {
+				_, ok = receive(ctx, j.done)
+			}
+			if !ok || !yield(&j.batch, &j.result) {
+				return
+			}
+			p.free <- j
+		}
+	}
+}
+
+type job[T any] struct {
+	batch  Batch
+	result T
+	done   chan struct{}
+}
+
+// A pool's workers take turns to read, so that each works on bytes that are
+// already in its core's cache.
+type pool[T any] struct {
+	work        func(*Batch, *T)
+	free, order chan *job[T]
+
+	reading sync.Mutex
+	queue   queue
+	closed  bool
+}
+
+func (p *pool[T]) run(ctx context.Context) {
+	var raw []byte
+	for {
+		j, ok := receive(ctx, p.free)
+		if !ok {
+			p.close()
+			return
+		}
+		if !p.read(ctx, j, &raw) {
+			return
+		}
+		p.work(&j.batch, &j.result)
+		j.done <- struct{}{}
+	}
+}
+
+func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
+	p.reading.Lock()
+	if p.closed || ctx.Err() != nil || p.queue.empty() {
+		p.reading.Unlock()
+		p.close()
+		return false
+	}
+	defer p.reading.Unlock()
+	if *raw == nil {
+		*raw = make([]byte, readSize)
+	}
+	p.queue.fill(&j.batch, *raw)
+	p.order <- j
+	return true
+}
+
+func (p *pool[T]) close() {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	if !p.closed {
+		p.closed = true
+		p.queue.closeSource()
+		close(p.order)
+	}
+}
+
+func receive[T any](ctx context.Context, from <-chan T) (v T, ok bool) {
+	select {
+	case v, ok = <-from:
+		return v, ok && ctx.Err() == nil
+	case <-ctx.Done():
+		return v, false
+	}
+}

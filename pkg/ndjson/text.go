@@ -1,0 +1,39 @@
+package ndjson
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// textReader yields a source as UTF-8. It takes the place of
+// [transform.Reader], which would turn one large read into many of 4 kB.
+type textReader struct {
+	source  io.Reader
+	decoder transform.Transformer
+	partial []byte // the start of a character
+}
+
+func newTextReader(source io.Reader) textReader {
+	return textReader{source: source, decoder: unicode.BOMOverride(transform.Nop)}
+}
+
+// appendTo appends the text of one read, made through the buffer raw.
+func (t *textReader) appendTo(text, raw []byte) ([]byte, error) {
+	kept := copy(raw, t.partial)
+	n, err := t.source.Read(raw[kept:])
+	raw = raw[:kept+n]
+	// Two bytes of UTF-16 make at most three of UTF-8. Doubling keeps a long record linear.
+	if room := len(raw)*3/2 + 3; cap(text)-len(text) < room {
+		text = slices.Grow(text, max(room, len(text)))
+	}
+	made, used, decodeErr := t.decoder.Transform(text[len(text):cap(text)], raw, err != nil)
+	t.partial = append(t.partial[:0], raw[used:]...)
+	if err == nil && !errors.Is(decodeErr, transform.ErrShortSrc) {
+		err = decodeErr
+	}
+	return text[:len(text)+made], err
+}
