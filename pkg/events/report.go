@@ -1,0 +1,112 @@
+package events
+
+import (
+	"time"
+
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// A Report is the agent's own account of a turn.
+type Report struct {
+	Ending Ending
+	// Answer is the final text as far as the agent repeats it here. It is never
+	// error text, which is in Error.
+	Answer, Error string
+	// Transient is true if the error is one that a later try may not meet.
+	Transient bool
+	Payload   JSON
+	Denials   []Call
+	Duration  time.Duration
+	// Unprompted is true if background work caused the turn.
+	Unprompted bool
+	// Anonymous is true if a failed subagent's report would look the same.
+	Anonymous bool
+	Subagents Tally
+	// Calls is how many tools were called, shown or not; 0 if not given.
+	Calls int
+
+	// Totals run on from earlier reports of the session, as does Cost.
+	Totals []Spend
+	Cost   Cost
+	// Fresh, unless nil, is what Totals grew by.
+	Fresh []Spend
+	// Own is the main agent's usage in this turn alone.
+	Own Tokens
+	// OmitsSubagents is true if the tokens of subagents are in none of these.
+	OmitsSubagents bool
+}
+
+// Ending is how a turn ended.
+type Ending uint8
+
+// The endings of a turn.
+const (
+	Succeeded Ending = iota
+	Errored
+	LimitReached // of turns or money
+	StoppedByHook
+)
+
+// A Tally counts a run's subagents by how they ended.
+type Tally struct{ Started, Completed, Failed int }
+
+// Tokens are counted alike for every agent: Input excludes the cached tokens,
+// and Output includes thinking.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	CacheWrite int64 `json:"cache_write"`
+	CacheRead  int64 `json:"cache_read"`
+	Output     int64 `json:"output"`
+}
+
+// Total returns the sum of all four counts.
+func (t Tokens) Total() int64 { return t.Input + t.CacheWrite + t.CacheRead + t.Output }
+
+// Plus returns the sum of t and u.
+func (t Tokens) Plus(u Tokens) Tokens {
+	return Tokens{t.Input + u.Input, t.CacheWrite + u.CacheWrite, t.CacheRead + u.CacheRead, t.Output + u.Output}
+}
+
+// Beyond returns what t has more than u, count by count.
+func (t Tokens) Beyond(u Tokens) Tokens {
+	return Tokens{max(t.Input-u.Input, 0), max(t.CacheWrite-u.CacheWrite, 0), max(t.CacheRead-u.CacheRead, 0), max(t.Output-u.Output, 0)}
+}
+
+// Covers reports whether no count of t is below that of u.
+func (t Tokens) Covers(u Tokens) bool { return u.Beyond(t) == Tokens{} }
+
+// withoutCached mends counts whose input includes the cache reads.
+func (t Tokens) withoutCached() Tokens {
+	t.Input = max(t.Input-t.CacheRead, 0)
+	return t
+}
+
+// A Cost is an amount that may be unknown.
+type Cost struct {
+	USD   float64
+	Known bool
+}
+
+// Plus returns the sum of what is known of c and d.
+func (c Cost) Plus(d Cost) Cost { return Cost{c.USD + d.USD, c.Known || d.Known} }
+
+// A Spend is the usage of one model, whose name may be empty.
+type Spend struct {
+	Model  string
+	Tokens Tokens
+	Cost   Cost
+	// Provisional is true if more may have been spent than this says.
+	Provisional bool
+}
+
+// maxAmount is beyond any real count or cost, and keeps sums from overflowing.
+const maxAmount = 1 << 42
+
+func count(v ndjson.Value) int64 { return min(max(v.Int(), 0), maxAmount) }
+
+func cost(v ndjson.Value) Cost {
+	if usd, ok := v.Float(); ok && usd >= 0 && usd < maxAmount {
+		return Cost{usd, true}
+	}
+	return Cost{}
+}

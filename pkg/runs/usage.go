@@ -1,0 +1,183 @@
+package runs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// Usage is what a run has spent, subagents included. The rule is in
+// docs/agents.md: a turn's report has the say, and the replies since the last
+// report count only as a lower bound.
+type Usage struct {
+	Tokens events.Tokens
+	Cost   events.Cost
+	Models []events.Spend
+	// Exact is false if the totals are only lower bounds. It is set when the run ends.
+	Exact bool
+}
+
+type ledger struct {
+	// unreported is the usage of replies that no report has covered.
+	unreported []events.Spend
+	// replies is for saved sessions, where the rows of a reply can be far apart.
+	replies    map[string]replyUsage
+	unfinished int // saved replies whose output count is still a placeholder
+	inexact    bool
+	// mainOnly is true if some report left out what subagents spent.
+	mainOnly bool
+}
+
+// replyUsage is the most that the events of one reply have said.
+type replyUsage struct {
+	id          string
+	tokens      events.Tokens
+	provisional bool
+}
+
+// runningTotal is what a session's latest report said.
+type runningTotal struct {
+	models []events.Spend
+	cost   float64
+	source string
+}
+
+// countReply counts a reply once, although each of its blocks repeats its usage.
+func (f *fold) countReply(r *Run, agent *Agent, e *events.Event) {
+	l, spend := &r.state.ledger, *e.Spend
+	before := agent.lastReply
+	if r.Dialect.Saved {
+		before = l.replies[e.Reply]
+	}
+	if e.Reply == "" || before.id != e.Reply {
+		before = replyUsage{provisional: true}
+		l.unfinished++
+	}
+	if before.provisional && !spend.Provisional {
+		l.unfinished--
+	}
+	spend.Tokens = spend.Tokens.Beyond(before.tokens)
+	agent.lastReply = replyUsage{e.Reply, before.tokens.Plus(spend.Tokens), before.provisional && spend.Provisional}
+	if agent == r.Main && r.Dialect.Attended && spend.Tokens.Total() > 0 {
+		r.Model = cmp.Or(spend.Model, r.Model)
+	}
+	if r.Dialect.Saved {
+		put(&l.replies, e.Reply, agent.lastReply)
+	}
+	if r.Dialect.Attended {
+		f.spend(r, spend)
+	} else {
+		l.unreported = addSpend(l.unreported, spend)
+	}
+}
+
+// book puts a turn on the account.
+func (f *fold) book(r *Run, report *events.Report) {
+	l := &r.state.ledger
+	spends := f.newSpends(r, report)
+	l.mainOnly = l.mainOnly || report.OmitsSubagents || report.Totals == nil && report.Fresh == nil
+	if sum(spends).Tokens.Total() > 0 || sum(report.Totals).Tokens.Total() > 0 {
+		l.unreported = l.unreported[:0]
+	} else if report.Totals == nil && report.Fresh == nil && !report.Cost.Known && report.Ending != events.Succeeded {
+		l.inexact = true
+	}
+	for _, spend := range spends {
+		f.spend(r, spend)
+	}
+}
+
+// newSpends returns what a report adds to the session's earlier ones.
+func (f *fold) newSpends(r *Run, report *events.Report) []events.Spend {
+	before := f.totals[r.Session]
+	if hasRestarted(before, report, r.Source) {
+		before = runningTotal{}
+	}
+	// A failed turn may report nothing at all, which is no new start.
+	if sum(report.Totals).Tokens.Total() > 0 || report.Cost.USD > 0 {
+		f.totals[r.Session] = runningTotal{report.Totals, report.Cost.USD, r.Source}
+	}
+	if report.Fresh != nil {
+		return append(slices.Clip(report.Fresh), events.Spend{Cost: events.Cost{Known: report.Cost.Known}})
+	}
+	var spends []events.Spend
+	for _, total := range report.Totals {
+		if at := indexOfModel(before.models, total.Model); at >= 0 {
+			total.Tokens = total.Tokens.Beyond(before.models[at].Tokens)
+			total.Cost.USD = max(total.Cost.USD-before.models[at].Cost.USD, 0)
+		}
+		spends = append(spends, total)
+	}
+	// One report of a session may name the models and another not.
+	if grown := sum(report.Totals).Tokens.Beyond(sum(before.models).Tokens); sum(spends).Tokens != grown {
+		spends = []events.Spend{{Tokens: grown}}
+	}
+	rest := events.Spend{Cost: report.Cost}
+	if len(report.Totals) == 0 {
+		rest.Tokens = report.Own
+	}
+	// The total cost has the say where the models' costs do not add up to it.
+	if rest.Cost.USD -= before.cost + sum(spends).Cost.USD; math.Abs(rest.Cost.USD) < 1e-9 || !rest.Cost.Known {
+		rest.Cost.USD = 0
+	}
+	return append(spends, rest)
+}
+
+// hasRestarted reports whether the totals in a report count from zero again, as
+// they do when some versions resume a session.
+func hasRestarted(before runningTotal, report *events.Report, source string) bool {
+	now, then := sum(report.Totals).Tokens, sum(before.models).Tokens
+	if report.Cost.USD < before.cost {
+		return true
+	}
+	if len(report.Totals) == 0 {
+		return source != before.source
+	}
+	return !now.Covers(then) || !report.Unprompted && !now.Beyond(then).Covers(report.Own)
+}
+
+func (f *fold) spend(r *Run, spend events.Spend) {
+	spend.Model = cmp.Or(spend.Model, r.Model)
+	r.Usage.Tokens, r.Usage.Cost = r.Usage.Tokens.Plus(spend.Tokens), r.Usage.Cost.Plus(spend.Cost)
+	if spend.Tokens.Total() > 0 || spend.Cost.USD != 0 {
+		r.Usage.Models = addSpend(r.Usage.Models, spend)
+		f.emit(Update{Kind: Spent, Run: r, Spend: spend})
+	}
+}
+
+func (f *fold) closeAccount(r *Run) {
+	l := &r.state.ledger
+	for _, spend := range l.unreported {
+		f.spend(r, spend)
+	}
+	r.Usage.Exact = !l.inexact && len(l.unreported) == 0 && !r.Unclosed() &&
+		(!l.mainOnly || len(r.Subagents) == 0) && (!r.Dialect.Attended || l.unfinished == 0)
+	for _, a := range r.Subagents {
+		// A saved session may have come without a subagent's file.
+		if a.Status == Unfinished || r.Dialect.Attended && !a.heard {
+			r.Usage.Exact = false
+		}
+	}
+	delete(f.totals, "")
+}
+
+func addSpend(spends []events.Spend, more events.Spend) []events.Spend {
+	at := indexOfModel(spends, more.Model)
+	if at < 0 {
+		return append(spends, more)
+	}
+	spends[at].Tokens, spends[at].Cost = spends[at].Tokens.Plus(more.Tokens), spends[at].Cost.Plus(more.Cost)
+	return spends
+}
+
+func indexOfModel(spends []events.Spend, model string) int {
+	return slices.IndexFunc(spends, func(s events.Spend) bool { return s.Model == model })
+}
+
+func sum(spends []events.Spend) (total events.Spend) {
+	for _, spend := range spends {
+		total.Tokens, total.Cost = total.Tokens.Plus(spend.Tokens), total.Cost.Plus(spend.Cost)
+	}
+	return total
+}
