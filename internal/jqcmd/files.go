@@ -1,0 +1,113 @@
+package jqcmd
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/streamq/streamq/internal/input"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// readFiles fills in what the command line names by file, and returns the filter.
+func (f *flags) readFiles(ctx context.Context, home string) (filter string, err error) {
+	for _, variable := range f.fileVariables {
+		if f.options.Named[variable.index].JSON, err = variable.read(ctx, f.job.MaxRecord); err != nil {
+			return "", err
+		}
+	}
+	// ~/.jq is either a folder of modules or a file of definitions.
+	if personal := filepath.Join(home, ".jq"); home != "" && isFile(personal) {
+		if f.options.Definitions, err = readText(personal); err != nil {
+			return "", err
+		}
+	} else if f.options.ModulePaths == nil && home != "" {
+		f.options.ModulePaths = []string{personal}
+	}
+	f.options.ModulePaths = append(f.options.ModulePaths, ".")
+	switch {
+	case len(f.words) == 0:
+		return ".", nil
+	case f.fromFile:
+		f.options.ModulePaths = append(f.options.ModulePaths, filepath.Dir(f.words[0]))
+		return readText(f.words[0])
+	}
+	return f.words[0], nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func readText(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, input.Cause(err))
+	}
+	return string(text), nil
+}
+
+// read returns the variable's value as JSON.
+func (v fileVariable) read(ctx context.Context, maxRecord int) ([]byte, error) {
+	if v.raw {
+		text, err := readText(v.path)
+		return quote(text), err
+	}
+	array := []byte{'['}
+	sources := []ndjson.Source{input.File(v.path)}
+	for batch := range ndjson.Map(ctx, sources, ndjson.Options{MaxRecord: maxRecord}, func(*ndjson.Batch, *struct{}) {}) {
+		for record := range batch.Records() {
+			if record.Fault != nil {
+				return nil, fmt.Errorf("%s:%d: %s", v.path, record.Line, record.Fault.Cause)
+			}
+			array = append(append(array, record.Text...), ',')
+		}
+		if batch.Err != nil {
+			return nil, fmt.Errorf("%s: %w", v.path, input.Cause(batch.Err))
+		}
+	}
+	return append(bytes.TrimSuffix(array, []byte(",")), ']'), ctx.Err()
+}
+
+func (f *flags) sources(stdin io.Reader) (sources []ndjson.Source) {
+	paths := []string{"-"}
+	if len(f.words) > 1 {
+		paths = f.words[1:]
+	}
+	for _, path := range paths {
+		source := input.File(path)
+		if path == "-" {
+			source = input.Stdin(stdin)
+		}
+		if f.job.Format.Seq && !f.job.Lines {
+			source = withoutSeparators(source)
+		}
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+func withoutSeparators(source ndjson.Source) ndjson.Source {
+	return ndjson.Source{Name: source.Name, Open: func() (io.ReadCloser, error) {
+		stream, err := source.Open()
+		return separatorReader{stream}, err
+	}}
+}
+
+// A separatorReader reads the record separators of RFC 7464 as spaces.
+type separatorReader struct{ io.ReadCloser }
+
+func (r separatorReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	for rest := p[:n]; ; {
+		i := bytes.IndexByte(rest, '\x1e')
+		if i < 0 {
+			return n, err
+		}
+		rest[i], rest = ' ', rest[i:]
+	}
+}
