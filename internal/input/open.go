@@ -21,24 +21,27 @@ const StdinName = "<stdin>"
 // maxWindow is the zstd tool's own limit. It bounds what a small file can make us allocate.
 const maxWindow = 128 << 20
 
+// A Tap sees the bytes of a source as they are stored, before any decompression.
+type Tap func(io.Reader) io.Reader
+
 // File returns the source that reads path, decompressed if need be.
-func File(path string) ndjson.Source {
-	return ndjson.Source{Name: path, Open: func() (io.ReadCloser, error) {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		return decompress(file)
-	}}
+func File(path string, taps ...Tap) ndjson.Source {
+	return source(path, func() (io.ReadCloser, error) { return os.Open(path) }, taps)
 }
 
 // Stdin returns the source that reads r, decompressed if need be.
-func Stdin(r io.Reader) ndjson.Source {
-	plain := ndjson.From(StdinName, r)[0]
-	return ndjson.Source{Name: StdinName, Open: func() (io.ReadCloser, error) {
-		stream, err := plain.Open()
+func Stdin(r io.Reader, taps ...Tap) ndjson.Source {
+	return source(StdinName, ndjson.From(StdinName, r)[0].Open, taps)
+}
+
+func source(name string, open func() (io.ReadCloser, error), taps []Tap) ndjson.Source {
+	return ndjson.Source{Name: name, Open: func() (io.ReadCloser, error) {
+		stream, err := open()
 		if err != nil {
 			return nil, err
+		}
+		for _, tap := range taps {
+			stream = readCloser{tap(stream), stream.Close}
 		}
 		return decompress(stream)
 	}}

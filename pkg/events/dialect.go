@@ -14,6 +14,8 @@ type Dialect struct {
 	ShowsLoad bool
 	// ShowsDenials is true if a denial can be told from a failure.
 	ShowsDenials bool
+	// ToolNameLength is that of the longest name among its everyday tools.
+	ToolNameLength int
 	// GrantFlag allows a tool, and ResumeCommand takes a session id.
 	GrantFlag, ResumeCommand string
 }
@@ -21,14 +23,14 @@ type Dialect struct {
 var (
 	claudeStream = &Dialect{
 		Agent: "claude", Title: "Claude Code", ShowsLoad: true, ShowsDenials: true,
-		GrantFlag: "--allowedTools", ResumeCommand: "claude --resume",
+		ToolNameLength: len("TaskCreate"), GrantFlag: "--allowedTools", ResumeCommand: "claude --resume",
 	}
 	qwenStream = &Dialect{
 		Agent: "qwen", Title: "Qwen Code", ShowsLoad: true, ShowsDenials: true,
-		GrantFlag: "--allowed-tools", ResumeCommand: "qwen --resume",
+		ToolNameLength: len("run_shell_command"), GrantFlag: "--allowed-tools", ResumeCommand: "qwen --resume",
 	}
-	geminiStream = &Dialect{Agent: "gemini", Title: "Gemini CLI", ResumeCommand: "gemini --resume"}
-	codexStream  = &Dialect{Agent: "codex", Title: "Codex", ResumeCommand: "codex exec resume"}
+	geminiStream = &Dialect{Agent: "gemini", Title: "Gemini CLI", ToolNameLength: len("run_shell_command"), ResumeCommand: "gemini --resume"}
+	codexStream  = &Dialect{Agent: "codex", Title: "Codex", ToolNameLength: len("command_execution"), ResumeCommand: "codex exec resume"}
 
 	claudeSaved = claudeStream.attended(true)
 	qwenSaved   = qwenStream.attended(true)

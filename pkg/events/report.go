@@ -26,10 +26,10 @@ type Report struct {
 	Calls int
 
 	// Totals run on from earlier reports of the session, as does Cost.
-	Totals []Spend
+	Totals Spends
 	Cost   Cost
 	// Fresh, unless nil, is what Totals grew by.
-	Fresh []Spend
+	Fresh Spends
 	// Own is the main agent's usage in this turn alone.
 	Own Tokens
 	// OmitsSubagents is true if the tokens of subagents are in none of these.
@@ -97,6 +97,44 @@ type Spend struct {
 	Cost   Cost
 	// Provisional is true if more may have been spent than this says.
 	Provisional bool
+}
+
+// Plus returns s with the tokens and cost of more added.
+func (s Spend) Plus(more Spend) Spend {
+	s.Tokens, s.Cost = s.Tokens.Plus(more.Tokens), s.Cost.Plus(more.Cost)
+	return s
+}
+
+// Spends hold one [Spend] for each model.
+type Spends []Spend
+
+// Of returns the spend of a model, which is zero if it has none.
+func (s Spends) Of(model string) Spend {
+	for _, spend := range s {
+		if spend.Model == model {
+			return spend
+		}
+	}
+	return Spend{}
+}
+
+// Add adds more to the spend of its model.
+func (s *Spends) Add(more Spend) {
+	for i, spend := range *s {
+		if spend.Model == more.Model {
+			(*s)[i] = spend.Plus(more)
+			return
+		}
+	}
+	*s = append(*s, more)
+}
+
+// Sum returns the spend of all the models together.
+func (s Spends) Sum() (total Spend) {
+	for _, spend := range s {
+		total = total.Plus(spend)
+	}
+	return total
 }
 
 // maxAmount is beyond any real count or cost, and keeps sums from overflowing.

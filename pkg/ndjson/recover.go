@@ -11,7 +11,7 @@ import (
 // Recovery looks at each byte a fixed number of times, whatever the damage.
 
 const (
-	causeNoise = "not JSON"
+	causeNoise = "text that is not JSON"
 	causeCut   = "the record is cut short"
 )
 

@@ -28,7 +28,8 @@ type Agent struct {
 	Children   []*Agent
 	// Number is 0 for the main agent, and counts the subagents from 1.
 	Number int
-	Line   int
+	// Line and EndLine are where it starts and, unless 0, ends.
+	Line, EndLine int
 
 	// ShownCalls counts the calls of its own that the input has.
 	ShownCalls int

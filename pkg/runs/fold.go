@@ -51,6 +51,8 @@ type Update struct {
 	Text     string
 	Thinking bool
 	Spend    events.Spend
+	// Time is the event's, or else the run's latest. It is zero if there is none.
+	Time time.Time
 }
 
 // Follow reads the sources and yields what happens to their runs. An error is
@@ -98,7 +100,7 @@ type fold struct {
 }
 
 func (f *fold) emit(u Update) {
-	u.Event = f.event
+	u.Event, u.Time = f.event, f.now
 	f.update = u
 	f.stopped = f.stopped || !f.yield(&f.update, nil)
 }
@@ -239,6 +241,9 @@ func (f *fold) endRuns(due func(*Run) bool) {
 }
 
 func (f *fold) endRun(r *Run) {
+	if r.state.clocked && !r.state.isMeasurable(r.Ended.Sub(r.Started)) {
+		r.Started, r.Ended = time.Time{}, time.Time{}
+	}
 	f.now = r.Ended
 	f.endBlock(r, r.Main)
 	for _, agent := range r.Subagents {

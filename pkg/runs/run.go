@@ -75,15 +75,19 @@ func (r *Run) Settled() bool {
 // ShowsSteps reports whether the input has more of the run than its results.
 func (r *Run) ShowsSteps() bool { return r.state.showsSteps }
 
-// Duration returns the time that the agent reported for its turns, or else the
-// time from the first event to the last.
+// Duration returns the time that the agent reported for its turns. Where that
+// is missing, or omits a wait for background work, it is the time from the
+// first event to the last.
 func (r *Run) Duration() (time.Duration, bool) {
 	span := r.Ended.Sub(r.Started)
-	if reported := r.state.reported; reported > 0 && (span == 0 || !r.Unclosed()) {
+	if reported := r.state.reported; reported > 0 && (span < reported || !r.Unclosed() && !r.state.waited) {
 		return reported, true
 	}
 	return span, r.state.isMeasurable(span)
 }
+
+// Clocked reports whether the run's duration is only how long its events took to arrive.
+func (r *Run) Clocked() bool { return r.state.clocked && r.state.reported == 0 }
 
 // Dir returns the run's working directory, if it is known.
 func (r *Run) Dir() string {
@@ -115,6 +119,7 @@ type runState struct {
 	resetting  bool // the next session id is still this run's
 	lastEvent  int  // the number of the newest run at this run's last event
 	reported   time.Duration
+	waited     bool // for background work, between turns
 	clocked    bool // its times are those of arrival
 
 	calls

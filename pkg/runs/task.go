@@ -97,6 +97,9 @@ func (f *fold) endAgent(r *Run, a *Agent, status events.TaskStatus, summary stri
 	}
 	f.endBlock(r, a)
 	r.state.setStatus(a, status)
+	if status != Unfinished {
+		a.EndLine = f.event.Line
+	}
 	if !a.Timed && !a.Started.IsZero() && status != events.TaskUnknown {
 		a.Duration = f.now.Sub(a.Started)
 		a.Timed = r.state.isMeasurable(a.Duration)

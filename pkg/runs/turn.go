@@ -29,6 +29,7 @@ func (f *fold) endTurn(r *Run, agent *Agent, report *events.Report) {
 	r.Turns++
 	r.state.midTurn = false
 	r.state.reported += report.Duration
+	r.state.waited = r.state.waited || report.Unprompted
 	r.state.reportedCalls += report.Calls
 	f.settleDenials(r, report.Denials)
 	f.settleAgents(r, report.Subagents)

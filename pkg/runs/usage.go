@@ -14,14 +14,14 @@ import (
 type Usage struct {
 	Tokens events.Tokens
 	Cost   events.Cost
-	Models []events.Spend
+	Models events.Spends
 	// Exact is false if the totals are only lower bounds. It is set when the run ends.
 	Exact bool
 }
 
 type ledger struct {
 	// unreported is the usage of replies that no report has covered.
-	unreported []events.Spend
+	unreported events.Spends
 	// replies is for saved sessions, where the rows of a reply can be far apart.
 	replies    map[string]replyUsage
 	unfinished int // saved replies whose output count is still a placeholder
@@ -39,7 +39,7 @@ type replyUsage struct {
 
 // runningTotal is what a session's latest report said.
 type runningTotal struct {
-	models []events.Spend
+	models events.Spends
 	cost   float64
 	source string
 }
@@ -69,7 +69,7 @@ func (f *fold) countReply(r *Run, agent *Agent, e *events.Event) {
 	if r.Dialect.Attended {
 		f.spend(r, spend)
 	} else {
-		l.unreported = addSpend(l.unreported, spend)
+		l.unreported.Add(spend)
 	}
 }
 
@@ -78,7 +78,7 @@ func (f *fold) book(r *Run, report *events.Report) {
 	l := &r.state.ledger
 	spends := f.newSpends(r, report)
 	l.mainOnly = l.mainOnly || report.OmitsSubagents || report.Totals == nil && report.Fresh == nil
-	if sum(spends).Tokens.Total() > 0 || sum(report.Totals).Tokens.Total() > 0 {
+	if spends.Sum().Tokens.Total() > 0 || report.Totals.Sum().Tokens.Total() > 0 {
 		l.unreported = l.unreported[:0]
 	} else if report.Totals == nil && report.Fresh == nil && !report.Cost.Known && report.Ending != events.Succeeded {
 		l.inexact = true
@@ -89,36 +89,34 @@ func (f *fold) book(r *Run, report *events.Report) {
 }
 
 // newSpends returns what a report adds to the session's earlier ones.
-func (f *fold) newSpends(r *Run, report *events.Report) []events.Spend {
+func (f *fold) newSpends(r *Run, report *events.Report) events.Spends {
 	before := f.totals[r.Session]
 	if hasRestarted(before, report, r.Source) {
 		before = runningTotal{}
 	}
 	// A failed turn may report nothing at all, which is no new start.
-	if sum(report.Totals).Tokens.Total() > 0 || report.Cost.USD > 0 {
+	if report.Totals.Sum().Tokens.Total() > 0 || report.Cost.USD > 0 {
 		f.totals[r.Session] = runningTotal{report.Totals, report.Cost.USD, r.Source}
 	}
 	if report.Fresh != nil {
 		return append(slices.Clip(report.Fresh), events.Spend{Cost: events.Cost{Known: report.Cost.Known}})
 	}
-	var spends []events.Spend
+	var spends events.Spends
 	for _, total := range report.Totals {
-		if at := indexOfModel(before.models, total.Model); at >= 0 {
-			total.Tokens = total.Tokens.Beyond(before.models[at].Tokens)
-			total.Cost.USD = max(total.Cost.USD-before.models[at].Cost.USD, 0)
-		}
+		earlier := before.models.Of(total.Model)
+		total.Tokens, total.Cost.USD = total.Tokens.Beyond(earlier.Tokens), max(total.Cost.USD-earlier.Cost.USD, 0)
 		spends = append(spends, total)
 	}
 	// One report of a session may name the models and another not.
-	if grown := sum(report.Totals).Tokens.Beyond(sum(before.models).Tokens); sum(spends).Tokens != grown {
-		spends = []events.Spend{{Tokens: grown}}
+	if grown := report.Totals.Sum().Tokens.Beyond(before.models.Sum().Tokens); spends.Sum().Tokens != grown {
+		spends = events.Spends{{Tokens: grown}}
 	}
 	rest := events.Spend{Cost: report.Cost}
 	if len(report.Totals) == 0 {
 		rest.Tokens = report.Own
 	}
 	// The total cost has the say where the models' costs do not add up to it.
-	if rest.Cost.USD -= before.cost + sum(spends).Cost.USD; math.Abs(rest.Cost.USD) < 1e-9 || !rest.Cost.Known {
+	if rest.Cost.USD -= before.cost + spends.Sum().Cost.USD; math.Abs(rest.Cost.USD) < 1e-9 || !rest.Cost.Known {
 		rest.Cost.USD = 0
 	}
 	return append(spends, rest)
@@ -127,7 +125,7 @@ func (f *fold) newSpends(r *Run, report *events.Report) []events.Spend {
 // hasRestarted reports whether the totals in a report count from zero again, as
 // they do when some versions resume a session.
 func hasRestarted(before runningTotal, report *events.Report, source string) bool {
-	now, then := sum(report.Totals).Tokens, sum(before.models).Tokens
+	now, then := report.Totals.Sum().Tokens, before.models.Sum().Tokens
 	if report.Cost.USD < before.cost {
 		return true
 	}
@@ -141,7 +139,7 @@ func (f *fold) spend(r *Run, spend events.Spend) {
 	spend.Model = cmp.Or(spend.Model, r.Model)
 	r.Usage.Tokens, r.Usage.Cost = r.Usage.Tokens.Plus(spend.Tokens), r.Usage.Cost.Plus(spend.Cost)
 	if spend.Tokens.Total() > 0 || spend.Cost.USD != 0 {
-		r.Usage.Models = addSpend(r.Usage.Models, spend)
+		r.Usage.Models.Add(spend)
 		f.emit(Update{Kind: Spent, Run: r, Spend: spend})
 	}
 }
@@ -160,24 +158,4 @@ func (f *fold) closeAccount(r *Run) {
 		}
 	}
 	delete(f.totals, "")
-}
-
-func addSpend(spends []events.Spend, more events.Spend) []events.Spend {
-	at := indexOfModel(spends, more.Model)
-	if at < 0 {
-		return append(spends, more)
-	}
-	spends[at].Tokens, spends[at].Cost = spends[at].Tokens.Plus(more.Tokens), spends[at].Cost.Plus(more.Cost)
-	return spends
-}
-
-func indexOfModel(spends []events.Spend, model string) int {
-	return slices.IndexFunc(spends, func(s events.Spend) bool { return s.Model == model })
-}
-
-func sum(spends []events.Spend) (total events.Spend) {
-	for _, spend := range spends {
-		total.Tokens, total.Cost = total.Tokens.Plus(spend.Tokens), total.Cost.Plus(spend.Cost)
-	}
-	return total
 }

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/streamq/streamq/internal/jqcmd"
+	"github.com/streamq/streamq/pkg/render"
+)
+
+// An exitCode is an error that has been reported already.
+type exitCode int
+
+const (
+	exitPass      exitCode = 0
+	exitFail      exitCode = 1
+	exitTrouble   exitCode = 2  // streamq could not do its job
+	exitRetryable exitCode = 75 // EX_TEMPFAIL
+)
+
+func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
+
+// commandNames spares a jq filter the millisecond that building the grammar takes.
+var commandNames = []string{"watch", "text", "result", "trace", "tree", "stats", "gate", "run", "events", "report", "completion", "man", "help"}
+
+// heapFloor is memory that is never touched, so it takes none. It makes the
+// collector, which paces itself by the live heap, run less often on a small one.
+const heapFloor = 12 << 20
+
+// execute is the whole program, as a function of its arguments and its world.
+func execute(ctx context.Context, argv []string, w *world) int {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+	args := argv[1:]
+	switch {
+	case strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "jq":
+		return w.jq(ctx, args)
+	case len(args) == 0 && isTerminal(w.stdin):
+		args = []string{"--help"}
+	case len(args) == 0:
+		args = []string{"watch"}
+	case args[0] == "jq":
+		return w.jq(ctx, args[1:])
+	case slices.Contains(commandNames, args[0]), args[0] == "--help", args[0] == "-h", args[0] == "--version":
+	case isWatchFlag(args[0]):
+		args = append([]string{"watch"}, args...)
+	default:
+		const compileError = 3
+		code := w.jq(ctx, args)
+		if near := nearest(args[0], commandNames); code == compileError && near != "" {
+			fmt.Fprintf(w.stderr, "streamq: did you mean streamq %s?\n", near)
+		}
+		return code
+	}
+	err := runCommand(ctx, args, w)
+	code, reported := errors.AsType[exitCode](err)
+	if err != nil && !reported {
+		fmt.Fprintln(w.stderr, "streamq:", render.Clean(err.Error()))
+		code = exitTrouble
+	}
+	return int(code)
+}
+
+func (w *world) jq(ctx context.Context, args []string) int {
+	return jqcmd.Main(ctx, args, w.stdin, w.stdout, w.stderr, w.environ)
+}
+
+// nearest returns the name that word is a slip of the fingers from, if any.
+func nearest(word string, names []string) (best string) {
+	least := min(len(word)/2, 2) + 1
+	for _, name := range names {
+		if distance := levenshtein.ComputeDistance(word, name); distance < least {
+			best, least = name, distance
+		}
+	}
+	return best
+}

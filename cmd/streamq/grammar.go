@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// grammar is the one definition of the command line. Help, the manual page and
+// the completions are all made from it.
+type grammar struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Watch      watchCommand      `cmd:"" help:"Show a run live, and end with a receipt. This is the default."`
+	Text       textCommand       `cmd:"" help:"Print the main agent's text as it arrives."`
+	Result     resultCommand     `cmd:"" help:"Print the structured output, or else the final answer."`
+	Trace      traceCommand      `cmd:"" help:"Print a line for each tool call."`
+	Tree       treeCommand       `cmd:"" help:"Print the subagents at every depth."`
+	Stats      statsCommand      `cmd:"" help:"Add up cost, tokens, time and calls."`
+	Gate       gateCommand       `cmd:"" help:"Print the verdict and its findings."`
+	Run        agentCommand      `cmd:"" help:"Start an agent, show it and supervise it."`
+	Events     eventsCommand     `cmd:"" help:"Print a JSON row for each event, alike for every agent."`
+	Report     reportCommand     `cmd:"" help:"Print a self-contained HTML page, or Markdown."`
+	JQ         struct{}          `cmd:"" name:"jq" help:"Run a jq command line. The word jq can be left out."`
+	Completion completionCommand `cmd:"" help:"Print the completion script for a shell."`
+	Man        manCommand        `cmd:"" help:"Print the manual page."`
+	Help       helpCommand       `cmd:"" hidden:""`
+}
+
+const description = `streamq reads the JSON that Claude Code, Qwen Code, Gemini CLI and Codex print when run headless. It shows the run, judges it and adds it up, and it is also a fast jq.
+
+Examples:
+
+    claude -p "fix the tests" --output-format stream-json --verbose | streamq
+    streamq run -- claude -p "fix the tests"
+    streamq gate --max-cost 2 run.jsonl
+    streamq -r .result result.json
+
+Exit status: 0 the run passed, 1 it failed, 75 it failed for a reason worth retrying, 2 streamq could not do its job.`
+
+// version is set by a release build.
+var version string
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+func newParser(g *grammar, options ...kong.Option) *kong.Kong {
+	return kong.Must(g, append(options,
+		kong.Name("streamq"), kong.Description(description), kong.Vars{"version": "streamq " + currentVersion()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.ExplicitGroups([]kong.Group{
+			{Key: "input", Title: "Input:"}, {Key: "output", Title: "Output:"},
+			{Key: "verdict", Title: "Verdict:"}, {Key: "policy", Title: "Policies:"}, {Key: "ci", Title: "CI:"},
+		}),
+	)...)
+}
+
+func runCommand(ctx context.Context, args []string, w *world) error {
+	parsed, err := parse(args, w)
+	if err != nil {
+		return err
+	}
+	if more, err := configuredArguments(parsed); err != nil {
+		return err
+	} else if len(more) > 0 {
+		// The file's flags go first, so that the command line has the last word.
+		if parsed, err = parse(slices.Concat(args[:1], more, args[1:]), w); err != nil {
+			return err
+		}
+	}
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	return parsed.Run(w)
+}
+
+func parse(args []string, w *world) (*kong.Context, error) {
+	exited := false // after --help or --version
+	parsed, err := newParser(new(grammar), kong.Writers(w.stdout, w.stderr), kong.Exit(func(int) { exited = true })).Parse(args)
+	if exited {
+		return nil, exitPass
+	}
+	if usage, ok := errors.AsType[*kong.ParseError](err); ok {
+		return nil, fmt.Errorf("%w\nSee streamq %s --help.", usage, args[0]) //nolint:revive,staticcheck // It is printed as it is.
+	}
+	return parsed, err
+}
+
+// isWatchFlag reports whether arg is a flag that watch has and jq has not.
+func isWatchFlag(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	if name == "-q" || name == "-v" {
+		return true
+	}
+	return strings.HasPrefix(name, "--") && name != "--max-record" &&
+		slices.ContainsFunc(kong.Must(new(watchCommand)).Model.Flags, func(flag *kong.Flag) bool { return "--"+flag.Name == name })
+}
+
+type helpCommand struct {
+	Command []string `arg:"" optional:""`
+}
+
+func (c *helpCommand) Run(ctx context.Context, w *world) error {
+	return exitCode(execute(ctx, slices.Concat([]string{"streamq"}, c.Command[:min(len(c.Command), 1)], []string{"--help"}), w))
+}

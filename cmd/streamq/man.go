@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type manCommand struct{}
+
+func (*manCommand) Help() string { return examples(`streamq man | man -l -`) }
+
+// Run prints each command's own flags under it, and the shared ones once.
+func (*manCommand) Run(parsed *kong.Context, w *world) error {
+	var page strings.Builder
+	fmt.Fprintf(&page, ".TH STREAMQ 1 \"\" \"streamq %s\"\n.SH NAME\nstreamq \\- show, judge and query the JSON of coding agents\n", roff(currentVersion()))
+	page.WriteString(".SH SYNOPSIS\n.B streamq\n[COMMAND] [FLAGS] [FILE...]\n.br\n.B streamq\n[JQ FLAGS] FILTER [FILE...]\n.SH DESCRIPTION\n")
+	writeProse(&page, parsed.Model.Help)
+	page.WriteString(".SH COMMANDS\n")
+	shared := map[string][]*kong.Flag{}
+	var titles []string
+	for _, command := range parsed.Model.Leaves(true) {
+		fmt.Fprintf(&page, ".SS %s\n", roff(command.Summary()))
+		writeProse(&page, command.Help+"\n\n"+command.Detail)
+		for _, flag := range command.Flags {
+			if flag.Group == nil {
+				writeFlag(&page, flag)
+				continue
+			}
+			title := strings.ToUpper(strings.TrimSuffix(flag.Group.Title, ":"))
+			if shared[title] == nil {
+				titles = append(titles, title)
+			}
+			if !slices.ContainsFunc(shared[title], func(other *kong.Flag) bool { return other.Name == flag.Name }) {
+				shared[title] = append(shared[title], flag)
+			}
+		}
+	}
+	for _, title := range titles {
+		fmt.Fprintf(&page, ".SH %s\n", title)
+		for _, flag := range shared[title] {
+			writeFlag(&page, flag)
+		}
+	}
+	page.WriteString(".SH SEE ALSO\n.BR jq (1)\n")
+	_, err := io.WriteString(w.stdout, page.String())
+	return err
+}
+
+func writeProse(page *strings.Builder, text string) {
+	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
+		if strings.HasPrefix(paragraph, " ") {
+			fmt.Fprintf(page, ".PP\n.nf\n%s\n.fi\n", roff(paragraph))
+		} else {
+			fmt.Fprintf(page, ".PP\n%s\n", roff(paragraph))
+		}
+	}
+}
+
+func writeFlag(page *strings.Builder, flag *kong.Flag) {
+	fmt.Fprintf(page, ".TP\n\\fB%s\\fR\n%s\n", roff(flag.String()), roff(flag.Help))
+}
+
+func roff(text string) string {
+	return strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`).Replace(text)
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/streamq/streamq/internal/input"
+	"github.com/streamq/streamq/internal/live"
+)
+
+// stdinPath stands for standard input among the files.
+const stdinPath = "-"
+
+func (s *session) findInput() error {
+	switch {
+	case s.agent != nil:
+		s.isLive = true
+	case s.Follow && (len(s.Files) != 1 || s.Files[0] == stdinPath):
+		return errors.New("--follow takes one file")
+	case len(s.Files) == 0 && isTerminal(s.stdin):
+		return errors.New("there is no input: pipe an agent in, or name a file")
+	case len(s.Files) == 0:
+		s.paths, s.isLive = []string{stdinPath}, !isRegularFile(s.stdin)
+	case s.Follow:
+		s.paths, s.isLive = s.Files, true
+	default:
+		s.paths = input.Expand(s.Files)
+		s.isLive = len(s.Files) == 1 && len(s.paths) == 1 && !isRegularPath(s.paths[0])
+	}
+	s.isLive = s.isLive || s.replaySpeed > 0
+	return nil
+}
+
+func (s *session) openInput(ctx context.Context) error {
+	var taps []input.Tap
+	if s.Tee != "" {
+		// A log holds all that the agent saw, secrets included.
+		file, err := s.create(s.Tee, 0o600)
+		if err != nil {
+			return err
+		}
+		tee := input.NewTee(file)
+		taps, s.atInputEnd = append(taps, tee.Tap), append(s.atInputEnd, tee.Close)
+	}
+	if s.agent != nil {
+		return s.startAgent(taps)
+	}
+	s.atClose = append(s.atClose, s.supervisor.catchInterrupts(s.Follow))
+	if progress, ok := s.errSink.(*live.Progress); ok {
+		taps = append(taps, s.countBytes(progress))
+	}
+	for _, path := range s.paths {
+		switch {
+		case path == stdinPath:
+			s.sources = append(s.sources, input.Stdin(s.stdin, taps...))
+		case s.Follow:
+			s.sources = append(s.sources, input.Follow(ctx, path, taps...))
+		default:
+			s.sources = append(s.sources, input.File(path, taps...))
+		}
+	}
+	return nil
+}
+
+// create creates an output file, unless the session reads it.
+func (s *session) create(path string, mode os.FileMode) (*os.File, error) {
+	inputs := append(slices.Clip(s.paths), s.Config)
+	if s.Schema != nil {
+		inputs = append(inputs, strings.TrimPrefix(*s.Schema, "@"))
+	}
+	return input.Create(path, mode, inputs, s.stdin)
+}
+
+// wantsProgress is true if a terminal would wait for files with nothing to show.
+func (s *session) wantsProgress() bool {
+	return !s.isLive && !slices.Contains(s.paths, stdinPath) && isTerminal(s.stderr) && s.getenv("TERM") != "dumb" &&
+		(s.printsAtEnd || !isTerminal(s.stdout))
+}
+
+// countBytes starts the progress bar, and returns the tap that feeds it.
+func (s *session) countBytes(progress *live.Progress) input.Tap {
+	var done atomic.Int64
+	total := sync.OnceValue(func() (total int64) {
+		for _, path := range s.paths {
+			if info, err := os.Stat(path); err == nil {
+				total += info.Size()
+			}
+		}
+		return total
+	})
+	progress.Start(func() string { return s.errStyle.ProgressBar(done.Load(), total()) })
+	s.atInputEnd = append(s.atInputEnd, progress.Stop)
+	return func(r io.Reader) io.Reader { return countingReader{r, &done} }
+}
+
+type countingReader struct {
+	io.Reader
+	count *atomic.Int64
+}
+
+func (r countingReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	r.count.Add(int64(n))
+	return n, err
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render"
+)
+
+type statsCommand struct {
+	By     *filters.Grouping `enum:"run,model,tool,day,project" placeholder:"GROUP" help:"Split by run, model, tool, day or project."`
+	Since  string            `placeholder:"WHEN" help:"Count from a day or time, such as 2026-03-01, or from so long ago, such as 7d or 12h."`
+	Until  string            `placeholder:"WHEN" help:"Count up to a time, or to the end of a day."`
+	Prices string            `placeholder:"FILE" help:"Estimate the cost of runs that report none, from a price table in LiteLLM's format."`
+	JSON   bool              `xor:"format" help:"Print one JSON object, or one for each group."`
+	CSV    bool              `xor:"format" help:"Print CSV."`
+	files
+	commonFlags
+}
+
+func (*statsCommand) Help() string {
+	return examples(`streamq stats run.jsonl`, `streamq stats --by day --since 30d logs/`, `streamq stats --by run --csv logs/ > runs.csv`)
+}
+
+func (c *statsCommand) Run(ctx context.Context, w *world) error {
+	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, json: c.JSON, exits: byReading, printsAtEnd: true, view: c.view})
+}
+
+func (c *statsCommand) view(s *session) (render.View, error) {
+	options, err := c.options(time.Now())
+	if err != nil {
+		return nil, err
+	}
+	format := render.Table
+	if c.JSON {
+		format = render.JSON
+	} else if c.CSV {
+		format = render.CSV
+	}
+	return render.NewStats(s.out, s.style, options, format, s.notes), nil
+}
+
+// maxPriceTable is many times the size of LiteLLM's own.
+const maxPriceTable = 64 << 20
+
+func (c *statsCommand) options(now time.Time) (options filters.StatsOptions, err error) {
+	if c.By != nil {
+		options.By = *c.By
+	}
+	if options.Since, _, err = parseWhen(c.Since, now); err != nil {
+		return options, fmt.Errorf("since: %w", err)
+	}
+	if _, options.Until, err = parseWhen(c.Until, now); err != nil {
+		return options, fmt.Errorf("until: %w", err)
+	}
+	if !options.Until.IsZero() && !options.Since.Before(options.Until) {
+		return options, errors.New("--since must come before --until")
+	}
+	if c.Prices == "" {
+		return options, nil
+	}
+	table, err := readSettings(c.Prices, maxPriceTable)
+	if err == nil {
+		options.Prices, err = filters.ParsePrices(table)
+	}
+	if err != nil {
+		return options, fmt.Errorf("prices: %w", err)
+	}
+	return options, nil
+}
+
+// parseWhen returns the start and the end of a day, which for a moment are the same.
+func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
+	if text == "" {
+		return start, end, nil
+	}
+	if day, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil {
+		return day, day.AddDate(0, 0, 1), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if moment, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), now.Location()); err == nil {
+			return moment, moment, nil
+		}
+	}
+	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && days >= 0 && strings.HasSuffix(text, "d") {
+		return now.AddDate(0, 0, -days), now.AddDate(0, 0, -days), nil
+	}
+	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
+		return now.Add(-ago), now.Add(-ago), nil
+	}
+	return start, end, fmt.Errorf("%q is not a day such as 2026-03-01, a time such as 2026-03-01T09:30, or an age such as 7d or 12h", text)
+}

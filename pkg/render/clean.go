@@ -1,0 +1,107 @@
+package render
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Clean removes all that a terminal would obey: escape sequences, control
+// characters but for newline and tab, and the marks that reverse the direction
+// of text. A carriage return becomes a newline, and invalid UTF-8 U+FFFD.
+func Clean(text string) string {
+	var c cleaner
+	return c.clean(text)
+}
+
+// A cleaner is [Clean] for text that comes in pieces, which may split a sequence.
+type cleaner struct{ state cleanState }
+
+type cleanState uint8
+
+const (
+	inText cleanState = iota
+	afterReturn
+	inEscape
+	inControlSequence
+	inControlString
+)
+
+func (c *cleaner) clean(text string) string {
+	harmless := 0
+	for c.state == inText && harmless < len(text) {
+		if b := text[harmless]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
+			harmless++
+		} else if r, size := utf8.DecodeRuneInString(text[harmless:]); size > 1 && !isControl(r) {
+			harmless += size
+		} else {
+			break
+		}
+	}
+	if harmless == len(text) {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	out.WriteString(text[:harmless])
+	for _, r := range text[harmless:] {
+		if r, shown := c.next(r); shown {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// next reads one character. No sequence outlasts its line, so one that is never
+// closed cannot swallow the text after it.
+func (c *cleaner) next(r rune) (_ rune, shown bool) {
+	state := c.state
+	c.state = inText
+	switch {
+	case r == '\n':
+		return r, state != afterReturn
+	case r == '\r':
+		c.state = afterReturn
+		return '\n', true
+	case r == '\x1b':
+		c.state = inEscape
+	case state == inControlString:
+		if r != '\a' && r != '\u009c' {
+			c.state = state
+		}
+	case r == '\u009b', state == inEscape && r == '[':
+		c.state = inControlSequence
+	case r == '\u009d', state == inEscape && strings.ContainsRune("]PX^_", r):
+		c.state = inControlString
+	case state == inEscape && ' ' <= r && r <= '/', state == inControlSequence && ' ' <= r && r <= '?':
+		c.state = state
+	case (state == inEscape || state == inControlSequence) && r <= '~':
+	default:
+		return r, r == '\t' || !isControl(r)
+	}
+	return 0, false
+}
+
+func isControl(r rune) bool {
+	return r < ' ' || 0x7f <= r && r <= 0x9f || 0x202a <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069
+}
+
+// oneLine joins the lines of clean text, and shortens its runs of white space.
+func oneLine(text string) string {
+	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\t') < 0 && !strings.Contains(text, "  ") {
+		return strings.TrimSpace(text)
+	}
+	var out strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		// More than this fits on no line.
+		if out.Len() > maxLineBytes {
+			break
+		}
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
+
+const maxLineBytes = 8 << 10

@@ -1,0 +1,56 @@
+package render
+
+import (
+	"bufio"
+	"io"
+	"strings"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// ResultOptions are the settings of [NewResult].
+type ResultOptions struct {
+	// Structured leaves out an answer that is no payload.
+	Structured bool
+	// JSON prints an answer as a JSON string, so that each run gives one JSON line.
+	JSON bool
+	// Defused keeps a CI runner from obeying the output.
+	Defused bool
+}
+
+// NewResult returns the view of each run's payload, or else its final answer.
+// It is data, so nothing is masked.
+func NewResult(w *bufio.Writer, options ResultOptions) View { return &resultView{w, options} }
+
+type resultView struct {
+	w *bufio.Writer
+	ResultOptions
+}
+
+func (v *resultView) Want() events.Want      { return events.WantText }
+func (v *resultView) Finish(filters.Verdict) {}
+
+func (v *resultView) Observe(u *runs.Update) {
+	if u.Kind != runs.RunEnded {
+		return
+	}
+	var line []byte
+	isJSON := v.JSON || u.Run.Payload != nil
+	switch r := u.Run; {
+	case r.Payload != nil:
+		line = appendJSON(nil, r.Payload, nil)
+	case v.Structured || r.Answer == "":
+		return
+	case v.JSON:
+		line = appendString(nil, r.Answer)
+	default:
+		line = []byte(strings.TrimSuffix(Clean(r.Answer), "\n"))
+	}
+	var w io.Writer = v.w
+	if v.Defused {
+		w = Defuse(w, isJSON)
+	}
+	_, _ = w.Write(append(line, '\n'))
+}
