@@ -17,6 +17,7 @@ import (
 // records are still decoded in parallel.
 func (r *run) inOrder() error {
 	w := r.newWorker()
+	r.printer.encoder.Spill = r.spill
 	next, stop := iter.Pull2(ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), r.decode))
 	defer stop()
 	var inputs gojq.Iter = &inputQueue{run: r, at: &w.position, nextBatch: next}
@@ -32,6 +33,16 @@ func (r *run) inOrder() error {
 		}
 	}
 	return nil
+}
+
+// spill writes the start of a long output. Nothing can cut it short, as the
+// records were checked when they were decoded.
+func (r *run) spill(buffer []byte) []byte {
+	if len(buffer) < shareSize {
+		return buffer
+	}
+	r.write(buffer)
+	return buffer[:0]
 }
 
 // decoded holds the inputs in one batch.

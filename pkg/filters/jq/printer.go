@@ -99,7 +99,7 @@ func (p *printer) raw(text string) error {
 	switch {
 	case p.format.ASCII: // jq keeps the quotes, as the escapes mean nothing without them
 		plain := value.Encoder{Style: value.Style{ASCII: true}}
-		return p.end(plain.Append(p.buffer, strings.Clone(text)), true)
+		return p.end(plain.Append(p.buffer, text), true)
 	case p.format.Separator == NUL && strings.Contains(text, "\x00"):
 		return errHoldsNUL
 	}

@@ -41,6 +41,8 @@ type Program struct {
 	modulePaths []string
 
 	whole *code
+	// planner is [plan.Make], but for the tests that hold it against no plan.
+	planner func(*gojq.Query, map[string]any, plan.Input) plan.Plan
 	// eachRecord is the plan for the usual way to run, with the code of its Rest.
 	eachRecord func() (plan.Plan, *code)
 	// A filter that readsInputs sets its own pace, and one that has sideEffects
@@ -70,7 +72,7 @@ func Compile(filter string, options Options) (*Program, error) {
 		query.Imports = append(common.Imports, query.Imports...)
 		query.FuncDefs = append(common.FuncDefs, query.FuncDefs...)
 	}
-	p := &Program{query: query, modulePaths: options.ModulePaths}
+	p := &Program{query: query, modulePaths: options.ModulePaths, planner: plan.Make}
 	if p.variables, err = globals(options); err != nil {
 		return nil, err
 	}
@@ -85,7 +87,7 @@ func Compile(filter string, options Options) (*Program, error) {
 }
 
 func (p *Program) planEachRecord() (plan.Plan, *code) {
-	planned := plan.Make(p.query, p.variables, plan.EachRecord)
+	planned := p.planner(p.query, p.variables, plan.EachRecord)
 	if planned.Rest == nil {
 		return planned, nil
 	}

@@ -24,7 +24,7 @@ type Job struct {
 	// MaxRecord is as in [ndjson.Options].
 	MaxRecord int
 
-	// Output is written to whenever the input would block, and never holds part of a value.
+	// Output is written to whenever the input would block, and before each problem.
 	Output io.Writer
 	Format Format
 	// Unbuffered writes each output as soon as it is made, on one goroutine.
@@ -64,9 +64,9 @@ func (p *Program) Run(ctx context.Context, job Job) (Outcome, error) {
 	switch {
 	case job.NullInput && job.Slurp, job.Stream: // the filter does not see records, so they are decoded whole
 	case job.NullInput:
-		r.plan = plan.Make(p.query, p.variables, plan.NoRecord)
+		r.plan = p.planner(p.query, p.variables, plan.NoRecord)
 	case job.Slurp:
-		r.plan = plan.Make(p.query, p.variables, plan.AllRecords)
+		r.plan = p.planner(p.query, p.variables, plan.AllRecords)
 	default:
 		r.plan, r.rest = p.eachRecord()
 	}

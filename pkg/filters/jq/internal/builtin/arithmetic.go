@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/itchyny/gojq"
 
@@ -15,7 +14,6 @@ import (
 var (
 	nativeAdd      = delegate("$a + $b")
 	nativeMultiply = delegate("$a * $b")
-	nativeSum      = delegate("add")
 )
 
 func add(_ any, args []any) any { return plus(nil, args[0], args[1]) }
@@ -37,7 +35,7 @@ func plus(editor *value.Editor, a, b any) any {
 		}
 	case string:
 		if a, ok := a.(string); ok {
-			return a + b
+			return editor.Concat(a, b)
 		}
 	case int:
 		if a, ok := a.(int); ok && (a+b > a) == (b > 0) {
@@ -90,10 +88,6 @@ func sum(v any, _ []any) any {
 	if !ok {
 		return typeError{cannotIterate, v}
 	}
-	// Adding strings one by one would take quadratic time.
-	if slices.ContainsFunc(terms, isString) && !slices.ContainsFunc(terms, isObject) {
-		return nativeSum(terms, nil, nil)
-	}
 	var (
 		editor value.Editor
 		total  any
@@ -104,16 +98,6 @@ func sum(v any, _ []any) any {
 		}
 	}
 	return total
-}
-
-func isString(v any) bool {
-	_, ok := v.(string)
-	return ok
-}
-
-func isObject(v any) bool {
-	_, ok := v.(value.Object)
-	return ok
 }
 
 func isError(v any) bool {

@@ -9,26 +9,16 @@ import (
 const maxPadding = 1 << 10
 
 var (
-	nativeGet    = delegate("getpath($a)")
-	nativeSet    = delegate("setpath($a; $b)")
-	nativeDelete = delegate("delpaths($a)")
+	nativeGet = delegate("getpath($a)")
+	nativeSet = delegate("setpath($a; $b)")
 )
 
-// An edit is one assignment, or all those of one accumulating loop. The
-// functions below take it as their first argument.
-type edit struct {
-	value.Editor
-	dropped []any // paths for which an update had no output
-}
+func newEditor(any, []any) any { return new(value.Editor) }
 
-func newEdit(any, []any) any { return new(edit) }
-
-// editorOf returns nil for null, which stands for an edit of a single path.
+// editorOf returns the first argument, which is null outside an accumulating loop.
 func editorOf(args []any) *value.Editor {
-	if e, ok := args[0].(*edit); ok {
-		return &e.Editor
-	}
-	return nil
+	editor, _ := args[0].(*value.Editor)
+	return editor
 }
 
 // change returns v with the value at path replaced by what f makes of it.
@@ -100,40 +90,16 @@ func grow(v any, args []any) any {
 }
 
 func setPath(v any, args []any) any {
-	path, ok := args[0].([]any)
-	if !ok {
-		return typeError{"expected an array for a path but got: %s", args[0]}
+	if _, ok := args[1].([]any); !ok {
+		return typeError{"expected an array for a path but got: %s", args[1]}
 	}
-	return change(nil, v, path, func(any) any { return args[1] })
+	return assign(v, []any{args[0], args[1:2], args[2]})
 }
 
 // release passes a value on to a place where it may be kept.
 func release(v any, args []any) any {
 	editorOf(args).Release(v)
 	return v
-}
-
-// put, drop and finish are the parts of the operator |=.
-func put(v any, args []any) any {
-	return change(editorOf(args), v, args[1].([]any), func(any) any { return args[2] })
-}
-
-func drop(v any, args []any) any {
-	e := args[0].(*edit)
-	e.dropped = append(e.dropped, args[1])
-	return v
-}
-
-// finish deletes last, so that the indices of the other paths stay as they were.
-func finish(v any, args []any) any {
-	e := args[0].(*edit)
-	if len(e.dropped) == 0 {
-		return v
-	}
-	dropped := e.dropped
-	e.dropped = nil
-	e.Release(v)
-	return nativeDelete(v, dropped, nil)
 }
 
 // alternatives passes on an array of an expression's outputs. If there are

@@ -11,6 +11,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
+	"github.com/streamq/streamq/pkg/filters/jq/internal/prelude"
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 )
 
@@ -27,25 +28,27 @@ func Options() []gojq.CompilerOption {
 		"__object": object, "__length": length, "__keys": sortedKeys, "__keys_unsorted": keysUnsorted,
 		"__values": values, "__steps": steps, "__is_array": isArray, "__not_string": notString,
 		"__to_entries": toEntries, "__from_entries": fromEntries, "__with_values": withValues,
-		"__adopt": adopt,
+		"__is": is, "__adopt": adopt, "__sort": sort, "__group": group,
 
 		"__add": add, "__multiply": multiply, "__sum": sum,
 
-		"__setpath": setPath, "__editor": newEdit, "__assign": assign, "__grow": grow,
-		"__put": put, "__drop": drop, "__finish": finish,
-		"__release": release, "__alternatives": alternatives,
+		"__setpath": setPath, "__assign": assign, "__grow": grow,
+		"__begin_update": beginUpdate, "__store": store, "__end_update": endUpdate,
+		"__editor": newEditor, "__release": release, "__alternatives": alternatives,
 
 		"__tojson": toJSON, "__tostring": toString, "__fromjson": fromJSON, "__tonumber": toNumber,
-		"__spelled": spelled, "__valid_text": validText, "__message": message,
+		"__spelled": spelled, "__valid_text": validText, "__message": message, "__clip": clip,
 
 		"__test": test, "__match": match, "__cut": cut, "__weave": weave,
 
 		"__input": input, "__filename": filename, "__line": line, "__stderr": stderr,
+		"__prelude": func(any, []any) any { return prelude.Signatures() },
 	} {
 		options = append(options, gojq.WithFunction(name, 0, MaxArgs, f))
 	}
 	for name, f := range map[string]func(any, []any) gojq.Iter{
 		"__feed": feed, "__inputs": inputs, "__descend": descend, "__paths": paths, "__tostream": toStream,
+		"__old_values": oldValues,
 	} {
 		options = append(options, gojq.WithIterFunction(name, 0, MaxArgs, f))
 	}
@@ -90,7 +93,7 @@ func (e typeError) Error() string { return fmt.Sprintf(e.format, describe(e.v)) 
 // Message returns the text of an error that a filter ended in.
 func Message(err error) string {
 	thrown, ok := errors.AsType[gojq.ValueError](err)
-	if !ok {
+	if !ok || errors.Is(err, noInput{}) {
 		return value.HideLayouts(err.Error())
 	}
 	if text, ok := thrown.Value().(string); ok {

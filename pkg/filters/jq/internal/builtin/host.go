@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"errors"
 	"io"
 
 	"github.com/itchyny/gojq"
@@ -33,7 +32,11 @@ type Host struct {
 	runes    []rune
 }
 
-var errNoInput = errors.New("no more inputs")
+// noInput is caught as the same word as in jq, which filters test for.
+type noInput struct{}
+
+func (noInput) Error() string { return "no more inputs" }
+func (noInput) Value() any    { return "break" }
 
 func hostOf(args []any) *Host { return args[0].(*Host) }
 
@@ -54,7 +57,7 @@ func input(_ any, args []any) any {
 	if v, ok := inputs(nil, args).Next(); ok {
 		return v
 	}
-	return errNoInput
+	return noInput{}
 }
 
 func filename(_ any, args []any) any {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/itchyny/gojq"
+
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 )
 
@@ -105,6 +107,8 @@ func steps(v any, args []any) any {
 	}
 	return values(v, args)
 }
+
+func is(v any, args []any) any { return gojq.TypeOf(v) == args[0].(string) }
 
 func isArray(v any, _ []any) any {
 	_, ok := v.([]any)

@@ -27,17 +27,23 @@ type pattern struct {
 }
 
 // search reads the subject, and the pattern and flags that follow the host.
+// Without flags, the pattern can be an array of both.
 func search(v any, args []any) (string, *pattern, error) {
 	subject, ok := v.(string)
 	if !ok {
 		return "", nil, typeError{"%s cannot be matched, as it is not a string", v}
 	}
-	var key patternKey
-	if key.source, ok = args[1].(string); !ok {
-		return "", nil, typeError{"a regular expression must be a string, not %s", args[1]}
+	given := args[1:]
+	if pair, ok := given[0].([]any); ok && len(given) == 1 {
+		given = pair
 	}
-	if key.flags, ok = args[2].(string); !ok && args[2] != nil {
-		return "", nil, typeError{"the flags of a regular expression must be a string, not %s", args[2]}
+	var key patternKey
+	source, flags := at(given, 0), at(given, 1)
+	if key.source, ok = source.(string); !ok {
+		return "", nil, typeError{"a regular expression must be a string, not %s", source}
+	}
+	if key.flags, ok = flags.(string); !ok && flags != nil {
+		return "", nil, typeError{"the flags of a regular expression must be a string, not %s", flags}
 	}
 	h := hostOf(args)
 	if p := h.patterns[key]; p != nil {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/itchyny/gojq"
 
@@ -25,11 +27,13 @@ func toJSON(v any, args []any) any {
 }
 
 func toString(v any, args []any) any {
-	if isString(v) {
+	if _, ok := v.(string); ok {
 		return v
 	}
 	return toJSON(v, args)
 }
+
+var nativeFromJSON = delegate("fromjson")
 
 func fromJSON(v any, args []any) any {
 	text, ok := v.(string)
@@ -43,6 +47,10 @@ func fromJSON(v any, args []any) any {
 	}
 	if slices.Contains([]string{"nan", "NaN", "-NaN"}, text) {
 		return math.NaN()
+	}
+	// gojq's parser goes as deep as jq's, though it loses the order of keys.
+	if strings.Count(text, "[")+strings.Count(text, "{") > ndjson.MaxDepth {
+		return value.Adopt(nativeFromJSON(v, nil, nil))
 	}
 	return typeError{"%s is not valid JSON", v}
 }
@@ -93,6 +101,16 @@ func isComputed(v any) bool {
 		return true
 	}
 	return false
+}
+
+// clip drops what a slice that ends at the argument cannot reach. gojq would
+// count all the characters of a string to take its first few.
+func clip(v any, args []any) any {
+	end, _ := gojq.ToInt(args[0])
+	if text, ok := v.(string); ok && end < len(text)/utf8.UTFMax-1 {
+		return text[:(end+1)*utf8.UTFMax]
+	}
+	return v
 }
 
 func validText(v any, _ []any) any { return value.ValidText(v.(string)) }

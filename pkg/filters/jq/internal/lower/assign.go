@@ -14,37 +14,41 @@ var updateOperators = [...]gojq.Operator{
 
 func isAssignment(op gojq.Operator) bool { return op >= gojq.OpAssign }
 
-// assignment rewrites =, |=, += and their kin. The edit is that of the
-// accumulating loop around it, or nil.
-func (l *Lowerer) assignment(q *gojq.Query, edit *gojq.Query) *gojq.Query {
-	targets := l.query(q.Left, tracked)
-	update := func(f *gojq.Query) *gojq.Query {
-		if edit == nil {
-			return l.call("__update", syntax.Call("__editor"), targets, f)
-		}
-		return l.call("__update", edit, targets, f)
-	}
-	if q.Op == gojq.OpModify {
-		return update(l.Query(q.Right))
-	}
-	operand := l.Query(q.Right)
-	shared := syntax.Of(gojq.Term{Type: gojq.TermTypeNull})
-	if edit != nil {
-		shared, operand = edit, settled(q.Right, operand, edit)
-	}
-	paths := syntax.Collect(syntax.Call("path", targets))
+// noEditor stands for the editor of an assignment outside an accumulating loop.
+func noEditor() *gojq.Query { return syntax.Of(gojq.Term{Type: gojq.TermTypeNull}) }
+
+// assignment rewrites =, |=, += and their kin.
+func (l *Lowerer) assignment(q, editor *gojq.Query) *gojq.Query {
+	var paths *gojq.Query
 	if path, ok := fixedPath(q.Left); ok {
 		paths = l.constant([]any{path})
+	} else {
+		paths = syntax.Collect(syntax.Call("path", l.query(q.Left, tracked)))
 	}
+	if q.Op == gojq.OpModify {
+		return update(editor, paths, l.Query(q.Right))
+	}
+	operand := l.settled(q.Right, editor)
 	switch q.Op {
 	case gojq.OpAssign:
-		return syntax.Call("__assign", shared, paths, operand)
+		return syntax.Call("__assign", editor, paths, operand)
 	case gojq.OpUpdateAdd:
-		return syntax.Call("__grow", shared, paths, operand)
+		return syntax.Call("__grow", editor, paths, operand)
 	}
 	const name = "$__operand"
-	operand = syntax.Pipe(operand, syntax.Call("__release", shared))
-	return syntax.Bind(operand, name, update(operate(syntax.Identity(), updateOperators[q.Op], syntax.Call(name))))
+	operand = syntax.Pipe(operand, syntax.Call("__release", editor))
+	return syntax.Bind(operand, name, update(editor, paths, operate(syntax.Identity(), updateOperators[q.Op], syntax.Call(name))))
+}
+
+// update replaces the value at each path by the first output of f.
+func update(editor, paths, f *gojq.Query) *gojq.Query {
+	const name, done = "$__update", "$__done"
+	state := syntax.Call(name)
+	first := syntax.Pipe(f, syntax.Call("__store", state), syntax.Of(gojq.Term{Type: gojq.TermTypeBreak, Break: done}))
+	each := syntax.Pipe(syntax.Call("__old_values", state),
+		syntax.Of(gojq.Term{Type: gojq.TermTypeLabel, Label: &gojq.Label{Ident: done, Body: first}}))
+	return syntax.Bind(syntax.Call("__begin_update", editor, paths), name,
+		syntax.Binary(each, gojq.OpComma, syntax.Call("__end_update", state)))
 }
 
 // fixedPath returns the path of a query such as .a.b, which then need not be tracked.

@@ -19,6 +19,12 @@ type Lowerer struct {
 	called    map[string]bool
 	wanted    []*prelude.Definition
 	constants []any
+
+	// defined holds the functions and parameters that have come up so far.
+	// Imports can define anything.
+	defined   map[string]bool
+	imports   bool
+	expansion *expansion
 }
 
 // A mode says whether gojq may be tracking the path of an expression's outputs,
@@ -67,15 +73,21 @@ func (l *Lowerer) call(name string, args ...*gojq.Query) *gojq.Query {
 }
 
 func (l *Lowerer) definition(d *gojq.FuncDef) *gojq.FuncDef {
-	return &gojq.FuncDef{Name: d.Name, Args: d.Args, Body: l.query(d.Body, tracked)}
+	parameters, body := syntax.Parameters(d)
+	for _, name := range parameters {
+		l.define(name, 0)
+	}
+	return &gojq.FuncDef{Name: d.Name, Args: parameters, Body: l.query(body, tracked)}
 }
 
 func (l *Lowerer) query(q *gojq.Query, m mode) *gojq.Query {
 	if q == nil {
 		return nil
 	}
+	l.imports = l.imports || q.Imports != nil
 	var definitions []*gojq.FuncDef
 	for _, d := range q.FuncDefs {
+		l.define(d.Name, len(d.Args))
 		definitions = append(definitions, l.definition(d))
 	}
 	var body *gojq.Query
@@ -102,7 +114,7 @@ func (l *Lowerer) operation(q *gojq.Query, m mode) *gojq.Query {
 		return syntax.Binary(l.query(q.Left, m), q.Op, l.query(q.Right, m))
 	}
 	if isAssignment(q.Op) {
-		return l.assignment(q, nil)
+		return l.assignment(q, noEditor())
 	}
 	return operate(l.operand(q.Left, q.Op), q.Op, l.operand(q.Right, q.Op))
 }

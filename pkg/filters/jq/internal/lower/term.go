@@ -12,11 +12,20 @@ func (l *Lowerer) term(t *gojq.Term, m mode) *gojq.Query {
 	for _, step := range steps {
 		if step.Iterates() {
 			q = syntax.Pipe(q, iterate(step.Optional, m))
-		} else {
-			q = l.index(q, step)
+			continue
 		}
+		if m == untracked && isPrefix(step.Slice) {
+			q = syntax.Pipe(q, syntax.Call("__clip", step.Slice.End))
+		}
+		q = l.index(q, step)
 	}
 	return q
+}
+
+// isPrefix recognises [:n] and [m:n] with bounds that count from the start.
+func isPrefix(slice *gojq.Index) bool {
+	return slice != nil && slice.End != nil && syntax.IsPlain(slice.End, gojq.TermTypeNumber) &&
+		(slice.Start == nil || syntax.IsPlain(slice.Start, gojq.TermTypeNumber))
 }
 
 // start rewrites a term without suffixes.
@@ -24,15 +33,11 @@ func (l *Lowerer) start(t gojq.Term, m mode) *gojq.Query {
 	switch t.Type {
 	case gojq.TermTypeRecurse:
 		if m == tracked {
-			return syntax.Call("recurse", iterate(true, m))
+			return everyPath()
 		}
 		return syntax.Call("__descend")
 	case gojq.TermTypeFunc:
-		var args []*gojq.Query
-		for _, arg := range t.Func.Args {
-			args = append(args, l.query(arg, tracked))
-		}
-		return l.call(t.Func.Name, args...)
+		return l.function(t.Func, m)
 	case gojq.TermTypeObject:
 		return l.object(t.Object.KeyVals)
 	case gojq.TermTypeNumber:
@@ -71,6 +76,13 @@ func asTerm(q *gojq.Query) *gojq.Term {
 		return q.Term
 	}
 	return syntax.Suffixed(q).Term
+}
+
+// everyPath returns .. in a form whose paths gojq can track.
+func everyPath() *gojq.Query {
+	self := syntax.Call("__every_path")
+	body := syntax.Binary(syntax.Identity(), gojq.OpComma, syntax.Pipe(iterate(true, tracked), self))
+	return syntax.Suffixed(&gojq.Query{FuncDefs: []*gojq.FuncDef{{Name: self.Term.Func.Name, Body: body}}, Term: self.Term})
 }
 
 // iterate returns .[] or .[]? with an object's members in order.

@@ -38,21 +38,12 @@ func (a *analysis) call(f *gojq.Func, s *scope, out *need) *need {
 
 // expand goes through a function's body for one call.
 func (a *analysis) expand(callee *scope, args []*gojq.Query, caller *scope, out *need) *need {
-	s, values := callee.inside(), make([]variable, len(args))
-	for i, name := range callee.definition.Args {
-		if s = (&scope{outer: s, name: name}); name[0] == '$' {
-			s.variable = &values[i]
-		} else {
-			s.argument = &argument{args[i], caller}
-		}
+	s := callee.inside()
+	parameters, body := syntax.Parameters(callee.definition)
+	for i, name := range parameters {
+		s = &scope{outer: s, name: name, argument: &argument{args[i], caller}}
 	}
-	in := a.query(callee.definition.Body, s, out)
-	for i, name := range callee.definition.Args {
-		if name[0] == '$' {
-			in = union(in, a.query(args[i], caller, values[i].need))
-		}
-	}
-	return in
+	return a.query(body, s, out)
 }
 
 // builtin knows the functions that need less than everything.
@@ -96,6 +87,10 @@ func (a *analysis) builtin(f *gojq.Func, s *scope, out *need) (in *need, ok bool
 		}
 	case "del/1":
 		return a.edit(f.Args[0], s, out, nil), true
+	case "with_entries/1":
+		return children(arg(0, fromEntries(out)).member("value")), true
+	case "from_entries/0":
+		return children(fromEntries(out)), true
 	case "to_entries/0":
 		return children(out.element().member("value")), true
 	case "add/0":
@@ -111,6 +106,12 @@ func (a *analysis) builtin(f *gojq.Func, s *scope, out *need) (in *need, ok bool
 		return everything, true
 	}
 	return nil, false
+}
+
+// fromEntries returns the need of each entry that goes into an object.
+func fromEntries(object *need) *need {
+	v := object.anyMember()
+	return &need{fields: map[string]*need{"key": nil, "Key": nil, "name": nil, "Name": nil, "value": v, "Value": v}}
 }
 
 func isScalarList(q *gojq.Query) bool {

@@ -8,62 +8,45 @@ def __native_join(separator): join(separator);
 def __native_flatten(depth): flatten(depth);
 def __native_reverse: reverse;
 def __native_modulemeta: modulemeta;
+def __native_builtins: builtins;
 
 # Objects
 
-def length: __length;
-def keys: __keys;
-def keys_unsorted: __keys_unsorted;
-def to_entries: __to_entries;
-def from_entries: __from_entries;
-def map(f): [.[] | f];
-def with_entries(f): [__to_entries[] | f] | __from_entries;
 def map_values(f): __with_values([.[] | [first(f)]]);
-def add: __sum;
-def add(terms): [terms] | __sum;
 def any: any(.[]; .);
 def any(condition): any(.[]; condition);
 def all: all(.[]; .);
 def all(condition): all(.[]; condition);
 def flatten: __values | __native_flatten(infinite);
 def flatten(depth): depth as $depth | __values | __native_flatten($depth);
-def first: .[0];
-def last: .[-1];
 def reverse: if . == null then [] else __native_reverse end;
 
 # Paths
 
-def recurse: ..;
 def walk(f):
   def below: if __is_array then [.[] | below] elif type == "object" then map_values(below) end | f;
   below;
-def paths: __paths;
 def paths(condition): __paths as $path | getpath($path) | select(condition) | $path;
-def tostream: __tostream;
-def setpath(path; new): __setpath(path; new);
-def __update($edit; targets; f):
-  reduce [path(targets)][] as $path (.;
-    first(__put($edit; $path; getpath($path) | __release($edit) | f), __drop($edit; $path)))
-  | __finish($edit);
 def pick(targets):
-  . as $whole | reduce [path(targets)][] as $path (null; __setpath($path; $whole | getpath($path)));
+  . as $whole | reduce [path(targets)][] as $path (null; setpath($path; $whole | getpath($path)));
 def fromstream(events):
   foreach events as $event ([null, false];
     (if .[1] then null else .[0] end) as $partial
     | ($event[0] | length) as $depth
-    | if $event | length == 2 then [($partial | __setpath($event[0]; $event[1])), $depth == 0]
+    | if $event | length == 2 then [($partial | setpath($event[0]; $event[1])), $depth == 0]
       else [$partial, $depth == 1] end;
     select(.[1])[0]);
 def INDEX(rows; key): reduce rows as $entry ({}; .[$entry | key | @text] = $entry);
 def INDEX(key): INDEX(.[]; key);
 def JOIN($table; key): map([., $table[key]]);
 
+# Numbers
+
+def gamma: lgamma;
+def lgamma_r: [lgamma, if . < 0 and floor % 2 != 0 then -1 else 1 end];
+
 # Text
 
-def tojson: __tojson($__host);
-def tostring: __tostring($__host);
-def fromjson: __fromjson($__host);
-def tonumber: __tonumber;
 def join(separator): separator as $separator | __values | __spelled | __native_join($separator);
 def format($name):
   if $name == "text" then @text elif $name == "json" then @json
@@ -74,14 +57,6 @@ def format($name):
 
 # Regular expressions
 
-def __pattern_and_flags: if __is_array then . else [.] end;
-def test(pattern; flags): __test($__host; pattern; flags);
-def test(pattern):
-  pattern as $p | if $p | __is_array then __test($__host; $p[0]; $p[1]) else __test($__host; $p; null) end;
-def match(pattern; flags): __match($__host; pattern; flags)[];
-def match(pattern): (pattern | __pattern_and_flags) as [$source, $flags] | match($source; $flags);
-def capture(pattern; flags): __cut($__host; pattern; flags)[1][];
-def capture(pattern): (pattern | __pattern_and_flags) as [$source, $flags] | capture($source; $flags);
 def scan(pattern; flags):
   match(pattern; "g" + flags) | if .captures | length > 0 then .captures | map(.string) else .string end;
 def scan(pattern): scan(pattern; "");
@@ -105,5 +80,6 @@ def debug: __stderr($__host; @json "[\"DEBUG:\",\(.)]\n");
 def debug(messages): (messages | debug | empty), .;
 def env: $ENV;
 def modulemeta: __native_modulemeta | __adopt;
+def builtins: __native_builtins + __prelude | unique;
 def have_literal_numbers: true;
 def have_decnum: true;

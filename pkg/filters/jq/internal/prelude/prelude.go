@@ -5,6 +5,7 @@ package prelude
 import (
 	_ "embed"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -12,6 +13,8 @@ import (
 )
 
 var (
+	//go:embed macros.jq
+	macros string
 	//go:embed builtins.jq
 	builtins string
 	//go:embed agents.jq
@@ -21,7 +24,10 @@ var (
 // A Definition is one function of the prelude.
 type Definition struct {
 	// Rank is its place. It can call only definitions of a lower rank, and itself.
-	Rank  int
+	Rank int
+	// Macro says that a call may be replaced by the body.
+	Macro bool
+
 	name  string
 	arity int
 	parse func() *gojq.FuncDef
@@ -29,6 +35,16 @@ type Definition struct {
 
 // Syntax returns the parsed definition, which the caller must not change.
 func (d *Definition) Syntax() *gojq.FuncDef { return d.parse() }
+
+// Signatures returns name/arity for each definition that filters are meant to call.
+func Signatures() (signatures []any) {
+	for _, d := range All() {
+		if !strings.HasPrefix(d.name, "__") {
+			signatures = append(signatures, d.name+"/"+strconv.Itoa(d.arity))
+		}
+	}
+	return signatures
+}
 
 // All returns the definitions by rank.
 func All() []*Definition { return index() }
@@ -43,11 +59,11 @@ func Find(name string, arity int) *Definition {
 }
 
 var index = sync.OnceValue(func() (all []*Definition) {
-	for _, file := range []string{builtins, agents} {
+	for _, file := range []string{macros, builtins, agents} {
 		for _, text := range strings.Split(file, "\ndef ")[1:] {
 			head, _, _ := strings.Cut(text, ":")
 			name, parameters, _ := strings.Cut(head, "(")
-			d := &Definition{Rank: len(all), name: name}
+			d := &Definition{Rank: len(all), Macro: file == macros, name: name}
 			if parameters != "" {
 				d.arity = 1 + strings.Count(parameters, ";")
 			}

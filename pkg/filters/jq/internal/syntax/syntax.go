@@ -184,3 +184,16 @@ func Branches(c *gojq.If) (condition, then, otherwise *gojq.Query) {
 
 // If returns a conditional.
 func If(c *gojq.If) *gojq.Query { return Of(gojq.Term{Type: gojq.TermTypeIf, If: c}) }
+
+// Parameters returns a definition as if it had only filters for parameters: $x
+// is short for a filter x whose outputs the body binds to $x.
+func Parameters(d *gojq.FuncDef) (names []string, body *gojq.Query) {
+	names, body = slices.Clone(d.Args), d.Body
+	for i, name := range slices.Backward(d.Args) {
+		if name[0] == '$' {
+			names[i] = name[1:]
+			body = Bind(Call(names[i]), name, body)
+		}
+	}
+	return names, body
+}

@@ -24,6 +24,7 @@ type Editor struct {
 	owned   map[unsafe.Pointer]struct{}
 	largest int
 	frozen  bool
+	text    []byte // the last result of Concat, with room to grow
 }
 
 // SetMember returns object, which may be nil, with one member set.
@@ -55,6 +56,19 @@ func (e *Editor) Append(array, more []any) []any {
 	array = e.ownArray(array, at+len(more))
 	copy(array[at:], more)
 	return array
+}
+
+// Concat returns a followed by b. If a is its last result it only appends,
+// which leaves that string as it is.
+func (e *Editor) Concat(a, b string) string {
+	if e == nil {
+		return a + b
+	}
+	if len(a) != len(e.text) || unsafe.StringData(a) != unsafe.SliceData(e.text) {
+		e.text = append(make([]byte, 0, len(a)+len(b)), a...)
+	}
+	e.text = append(e.text, b...)
+	return view(e.text)
 }
 
 // Release gives up the containers in v, which others may hold from now on.

@@ -42,6 +42,9 @@ type Encoder struct {
 	Style
 	// Malformed is set on meeting the fault of [ErrMalformed].
 	Malformed bool
+	// Spill, if set, is handed what has been appended between the elements of an
+	// array, and returns what to go on with. It lets a huge output be written early.
+	Spill func(dst []byte) []byte
 
 	decoder Decoder
 	keys    keyLog
@@ -101,20 +104,25 @@ func (e *Encoder) array(dst []byte, array []any, depth int) []byte {
 	separator := "["
 	for _, element := range array {
 		dst = e.newline(e.mark(dst, arrayColor, separator), depth+1)
-		dst, separator = e.value(dst, element, depth+1), ","
+		if dst, separator = e.value(dst, element, depth+1), ","; e.Spill != nil {
+			dst = e.Spill(dst)
+		}
 	}
 	return e.mark(e.newline(dst, depth), arrayColor, "]")
 }
 
 func (e *Encoder) object(dst []byte, object Object, depth int) []byte {
-	if text := layoutOf(object).text; text != nil {
-		return e.text(dst, text, depth)
+	layout := layoutOf(object)
+	if layout.text != nil {
+		return e.text(dst, layout.text, depth)
 	}
 	keys := Keys(object)
 	if len(keys) == 0 {
 		return e.mark(dst, objectColor, "{}")
 	}
-	if e.SortKeys {
+	if e.SortKeys && len(keys) == len(layout.keys) {
+		keys = layout.sortedKeys()
+	} else if e.SortKeys {
 		keys = slices.Clone(keys)
 		slices.Sort(keys)
 	}

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -31,7 +32,8 @@ type Layout struct {
 	// text stands in for the members of an object that was not fully decoded.
 	text []byte
 	// sole is the one object that an [Editor] may extend keys for.
-	sole unsafe.Pointer
+	sole   unsafe.Pointer
+	sorted atomic.Pointer[[]string]
 
 	self  [1]any
 	entry any
@@ -63,6 +65,11 @@ func (l *Layout) Object(values ...any) Object {
 func layoutOf(object Object) *Layout {
 	if entry, ok := object[LayoutKey].([]any); ok {
 		return entry[:1][0].(*Layout)
+	}
+	if _, ok := object["start"]; ok && len(object) == 2 {
+		if _, ok := object["end"]; ok { // a slice in a path
+			return NewLayout("start", "end")
+		}
 	}
 	return NewLayout(slices.Sorted(maps.Keys(object))...)
 }
@@ -142,8 +149,8 @@ func Adopt(v any) any {
 
 // HideLayouts replaces the previews of objects in one of gojq's messages.
 func HideLayouts(message string) string {
-	// Only the empty key sorts before the layout's.
-	for _, start := range []string{`{"":`, `{"\u0000`} {
+	// Only the empty key sorts before the layout's, whose escapes may be cut short.
+	for _, start := range []string{`{""`, `{"\`} {
 		for {
 			before, preview, _ := strings.Cut(message, start)
 			_, after, found := strings.Cut(preview, " ...")
