@@ -8,6 +8,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/streamq/streamq/pkg/render"
 )
@@ -18,18 +19,19 @@ const framesPerSecond = 20
 // A Screen is a terminal with a footer below what is written to it. It reads no
 // keys, so Ctrl-C stays a signal to the whole pipeline.
 type Screen struct {
-	program *tea.Program
-	lines   *Spool
-	partial []byte
-	status  atomic.Pointer[render.Status]
-	width   atomic.Int64
-	redraw  chan struct{}
-	done    chan error
+	terminal io.Writer
+	program  *tea.Program
+	lines    *Spool
+	partial  []byte
+	status   atomic.Pointer[render.Status]
+	width    atomic.Int64
+	redraw   chan struct{}
+	done     chan error
 }
 
 // NewScreen starts drawing on a terminal of the given size, until Close.
 func NewScreen(terminal io.Writer, width, height int, environ []string) *Screen {
-	s := &Screen{redraw: make(chan struct{}, 1), done: make(chan error, 1)}
+	s := &Screen{terminal: terminal, redraw: make(chan struct{}, 1), done: make(chan error, 1)}
 	s.width.Store(int64(width))
 	s.program = tea.NewProgram(footer{s, width, height},
 		tea.WithInput(nil), tea.WithOutput(terminal), tea.WithEnvironment(environ), tea.WithWindowSize(width, height),
@@ -73,7 +75,12 @@ func (s *Screen) Close() error {
 	_ = s.lines.Close() // Sending to the program cannot fail.
 	s.program.Send(nextFrame{})
 	s.program.Quit()
-	return <-s.done
+	if err := <-s.done; err != nil {
+		return err
+	}
+	// The terminal may have echoed a ^C that the program knows nothing of.
+	_, err := io.WriteString(s.terminal, "\r"+ansi.EraseLineRight)
+	return err
 }
 
 func (s *Screen) animate() {
@@ -115,9 +122,14 @@ func (f footer) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (f footer) View() tea.View {
+	view := tea.View{DisableBracketedPasteMode: true}
 	status := f.screen.status.Load()
 	if status == nil {
-		return tea.NewView("")
+		return view
 	}
-	return tea.NewView(status.Footer(time.Now(), f.width, f.height))
+	view.SetContent(status.Footer(time.Now(), f.width, f.height))
+	// A terminal that is narrowed wraps the rows. With the cursor at their top, it
+	// still marks where the footer begins.
+	view.Cursor = tea.NewCursor(0, 0)
+	return view
 }

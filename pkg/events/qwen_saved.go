@@ -40,9 +40,7 @@ func (d *decoder) qwenRow(kind string, v, session ndjson.Value) {
 	if v.Get("subtype").Is("chat_compression") {
 		d.add(Compaction).Notice = &Notice{}
 	}
-	if d.wants(WantUsage) {
-		d.qwenRowUsage(v)
-	}
+	d.qwenRowUsage(v)
 }
 
 func (d *decoder) qwenResponse(call, result ndjson.Value) {

@@ -17,7 +17,7 @@ const (
 	WantDeltas                    // of text, and of thinking if that is wanted
 	WantThinking                  // Thinking events
 	WantPrompts                   // the text of Prompt events
-	WantUsage                     // Usage events
+	WantUsage                     // Usage events in streams, where results have the totals too
 	WantInputs                    // Call.Input
 	WantOutcomes                  // the counts in Change and Outcome, and Call.Plan
 	WantOutputs                   // Outcome.Output of calls that did not fail, and Change.Diff

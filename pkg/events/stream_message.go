@@ -24,7 +24,7 @@ func (d *decoder) assistantMessage(v ndjson.Value) {
 			d.toolCall(block.Get("id"), d.word(block.Get("name")), block.Get("input"))
 		}
 	}
-	if !d.wants(WantUsage) {
+	if !d.wants(WantUsage) && !d.base.Dialect.Saved {
 		return
 	}
 	if tokens := apiTokens(usage); tokens != (Tokens{}) {

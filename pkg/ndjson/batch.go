@@ -27,13 +27,14 @@ func (b *Batch) Records() iter.Seq[Record] {
 		}
 		s := &b.splitter
 		s.reset(b.data, b.from, b.Last)
-		for record, ok := s.next(); ok; record, ok = s.next() {
-			if !yield(record) {
+		for s.next() {
+			if !yield(s.record) {
 				return
 			}
 		}
 		if b.Last && s.array != outsideArray && s.arrayLine != 0 {
-			yield(s.unclosedArray())
+			s.unclosedArray()
+			yield(s.record)
 		}
 	}
 }

@@ -32,9 +32,9 @@ type wait struct {
 // worthParsing follows the bytes that are new in pending, and reports whether
 // they may have settled its first record.
 func (w *wait) worthParsing(pending []byte, mode Mode) bool {
-	const cheap = 512
-	if w.parsed < cheap {
-		*w = wait{}
+	// Twice the bytes at least pay for a try, and a few bytes cost nothing.
+	const few = 512
+	if w.parsed < few || len(pending) > 2*w.parsed && len(pending) < 4*readSize {
 		return true
 	}
 	fresh := pending[w.seen:]
@@ -68,8 +68,7 @@ func (f *framer) fill(b *Batch, raw []byte) {
 			}
 			return
 		}
-		if end := f.cut(b.data, fresh); end > 0 {
-			f.pending = append(f.pending[:0], b.data[end:]...)
+		if f.cut(b, fresh) {
 			return
 		}
 		if len(b.data) > f.options.MaxRecord {
@@ -79,18 +78,35 @@ func (f *framer) fill(b *Batch, raw []byte) {
 	}
 }
 
-// cut returns the length of the whole records in data, and moves the position
-// there. Only what follows the last seam has to be parsed for that.
-func (f *framer) cut(data []byte, fresh int) int {
-	seam := lastSeam(data, fresh)
-	if seam == 0 && !f.wait.worthParsing(data, f.options.Mode) {
-		return 0
+// cut ends the batch after its last whole record, and reports whether it has one.
+// Only what follows the last seam has to be parsed for that.
+func (f *framer) cut(b *Batch, fresh int) bool {
+	data, end := b.data, 0
+	switch seam := lastSeam(data, fresh); {
+	case seam == 0 && !f.wait.worthParsing(data, f.options.Mode):
+	case seam == 0 || f.layout == undecided && f.options.Mode != Lines:
+		end = f.parse(data)
+	case seam > bulk && isUnfinishedLine(data[seam:]):
+		f.passSeam(data[:seam])
+		// One byte shows the worker that a seam ends its records.
+		end, b.data = seam, data[:seam+1]
+	default:
+		f.passSeam(data[:seam])
+		end = seam + f.parse(data[seam:])
 	}
-	if seam == 0 || f.layout == undecided && f.options.Mode != Lines {
-		return f.parse(data)
+	if end > 0 {
+		f.pending = append(f.pending[:0], data[end:]...)
 	}
-	f.passSeam(data[:seam])
-	return seam + f.parse(data[seam:])
+	return end > 0
+}
+
+// bulk is more than arrives at once from a source that is waited for.
+const bulk = 32 << 10
+
+// isUnfinishedLine reports whether text is plainly the start of a record.
+func isUnfinishedLine(text []byte) bool {
+	last := text[len(text)-1]
+	return startsRecord(text) && last != '}' && !isSpace(last) && endOfLine(text, 0) == len(text)
 }
 
 func (f *framer) passSeam(passed []byte) {
@@ -102,13 +118,11 @@ func (f *framer) passSeam(passed []byte) {
 func (f *framer) parse(data []byte) int {
 	s := &f.splitter
 	s.reset(data, f.position, false)
-	for more := true; more; {
-		_, more = s.next()
+	for s.next() {
 	}
 	f.position = s.position
-	if rest := data[s.at:]; s.at > 0 || f.wait.parsed == 0 {
-		f.wait = wait{seen: len(rest), lines: bytes.Count(rest, newline)}
-		f.wait.closed = f.wait.feed(rest)
+	if s.at > 0 {
+		f.wait = wait{}
 	}
 	f.wait.parsed = len(data) - s.at
 	return s.at

@@ -13,6 +13,7 @@ const MaxDepth = 4096
 type index struct {
 	data    []byte
 	nodes   []node
+	tables  []table
 	scratch []byte
 }
 
@@ -21,16 +22,28 @@ type index struct {
 type node struct {
 	keyStart, keyEnd int32 // without the quotes
 	start, end       int32
-	first, next      int32 // first child, next sibling
-	escapedKey       bool
-	open             bool // the children are indexed
+	// Once a container's children are indexed, table is 1 + the position of an
+	// object's table, or -1 for an array.
+	table, first int32
+	next         int32 // the next sibling
+	rival        int32 // the sibling before it whose key has the same slot
+	escapedKey   bool
+}
+
+// A table leads from a key's slot to an object's last member with that slot.
+type table [32]int32
+
+func slot[Key string | []byte](key Key) uint {
+	if len(key) == 0 {
+		return 0
+	}
+	return (uint(len(key))*5 + uint(key[0]) + uint(key[len(key)-1])*3) % uint(len(table{}))
 }
 
 // load checks and indexes the value that data starts with. It returns the
 // value's length, or -1 if it is malformed or incomplete.
 func (x *index) load(data []byte, outline *Outline) int {
-	x.data = data
-	x.nodes = append(x.nodes[:0], node{})
+	x.data, x.nodes, x.tables = data, append(x.nodes[:0], node{}), x.tables[:0]
 	var end int
 	if isOpener(data[0]) {
 		end = x.children(0, 0, outline, 1)
@@ -42,80 +55,99 @@ func (x *index) load(data []byte, outline *Outline) int {
 }
 
 // children indexes the members or elements of the container at data[i], and
-// returns where it ends, or -1.
+// returns where it ends, or -1. Most of the time that streamq takes is spent here.
 func (x *index) children(parent, i int, outline *Outline, depth int) int {
 	data := x.data
-	isObject, closer := data[i] == '{', data[i]+2 // as '{'+2 is '}', '['+2 is ']'
-	x.nodes[parent].open = true
-	if i = skipSpace(data, i+1); i == len(data) || depth > MaxDepth {
-		return -1
+	closer, keys := data[i]+2, -1 // as '{'+2 is '}', '['+2 is ']'
+	if closer == '}' {
+		x.tables = append(x.tables, table{})
+		keys = len(x.tables)
 	}
-	if data[i] == closer {
+	x.nodes[parent].table = int32(keys)
+	i, c := nextToken(data, i+1)
+	if c == closer {
 		return i + 1
 	}
-	x.nodes[parent].first = int32(len(x.nodes))
-	for {
+	if depth > MaxDepth {
+		return -1
+	}
+	for x.nodes[parent].first = int32(len(x.nodes)); ; i, c = nextToken(data, i+1) {
 		at := len(x.nodes)
 		x.nodes = append(x.nodes, node{})
 		n, below := &x.nodes[at], outline
-		if isObject {
-			if data[i] != '"' {
+		if keys > 0 {
+			if c != '"' {
 				return -1
 			}
 			end := quoteOrBackslash(data, i+1)
+			key := data[i+1 : end]
 			if end == len(data) || data[end] != '"' {
-				if end = endOfValue(data, i) - 1; end < 0 {
+				if key, end = escapedKey(data, i); end < 0 {
 					return -1
 				}
 				n.escapedKey = true
 			}
-			n.keyStart, n.keyEnd = int32(i+1), int32(end)
-			if i = skipSpace(data, end+1); i == len(data) || data[i] != ':' {
+			last := &x.tables[keys-1][slot(key)]
+			n.keyStart, n.keyEnd, n.rival, *last = int32(i+1), int32(end), *last, int32(at)
+			if i, c = nextToken(data, end+1); c != ':' {
 				return -1
 			}
-			if i = skipSpace(data, i+1); i == len(data) {
-				return -1
-			}
-			if isOpener(data[i]) {
-				below = outline.child(data[n.keyStart:n.keyEnd])
+			if i, c = nextToken(data, i+1); isOpener(c) {
+				below = outline.child(key)
 			}
 		}
 		n.start = int32(i)
-		if below != nil && isOpener(data[i]) {
+		switch {
+		case c == '"':
+			i = endOfString(data, i)
+		case below != nil && isOpener(c):
 			i = x.children(at, i, below, depth+1)
 			n = &x.nodes[at]
-		} else {
+		default:
 			i = endOfValue(data, i)
 		}
 		if i < 0 {
 			return -1
 		}
 		n.end = int32(i)
-		if i = skipSpace(data, i); i == len(data) {
-			return -1
-		}
-		if data[i] == closer {
+		if i, c = nextToken(data, i); c == closer {
 			return i + 1
-		}
-		if data[i] != ',' {
-			return -1
-		}
-		if i = skipSpace(data, i+1); i == len(data) {
+		} else if c != ',' {
 			return -1
 		}
 		n.next = int32(len(x.nodes))
 	}
 }
 
+// escapedKey decodes the key at data[i], and returns where its last quote is, or -1.
+func escapedKey(data []byte, i int) (key []byte, end int) {
+	if end = endOfString(data, i) - 1; end < 0 {
+		return nil, -1
+	}
+	key, _ = Unquote(nil, data[i+1:end])
+	return key, end
+}
+
+// nextToken returns the first byte from i on that is not white space, or 0.
+func nextToken(data []byte, i int) (int, byte) {
+	for ; uint(i) < uint(len(data)); i++ {
+		if c := data[i]; c > ' ' || spaces>>c&1 == 0 {
+			return i, c
+		}
+	}
+	return i, 0
+}
+
 // endOfValue returns where the value at data[i] ends, or -1. The commonest
 // small values are not worth the fixed cost of a call into sonic.
 func endOfValue(data []byte, i int) int {
 	rest := data[i:]
+	if len(rest) == 0 {
+		return -1
+	}
 	switch c := rest[0]; {
 	case c == '"':
-		if n := bytes.IndexByte(rest[1:], '"'); n >= 0 && rest[n] != '\\' {
-			return i + n + 2
-		}
+		return endOfString(data, i)
 	case c == 'n' || c == 't':
 		if len(rest) >= 4 && (string(rest[:4]) == "null" || string(rest[:4]) == "true") {
 			return i + 4
@@ -137,7 +169,27 @@ func endOfValue(data []byte, i int) int {
 	case c != '-' && !isOpener(c):
 		return -1
 	}
-	if n := skip(rest); n >= 0 {
+	return skipFrom(data, i)
+}
+
+// endOfString is endOfValue for a string. One search finds the end of most.
+func endOfString(data []byte, i int) int {
+	quote := bytes.IndexByte(data[i+1:], '"') + i + 1
+	switch {
+	case quote == i:
+		return -1
+	case data[quote-1] != '\\':
+		return quote + 1
+	case data[quote-2] != '\\':
+		// What follows an escaped quote ends as a string that starts there does.
+		return skipFrom(data, quote)
+	default:
+		return skipFrom(data, i)
+	}
+}
+
+func skipFrom(data []byte, i int) int {
+	if n := skip(data[i:]); n >= 0 {
 		return i + n
 	}
 	return -1
@@ -174,6 +226,8 @@ func trimSpaceRight(data []byte) []byte {
 	return data
 }
 
-func isSpace(c byte) bool  { return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t') }
+const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
+
+func isSpace(c byte) bool  { return c <= ' ' && spaces>>c&1 != 0 }
 func isDigit(c byte) bool  { return c-'0' <= 9 }
 func isOpener(c byte) bool { return c|0x20 == '{' }

@@ -36,7 +36,7 @@ func mayContinue(line []byte) bool {
 
 // badLine takes the rest of a line that does not parse, up to any whole record
 // that stands behind a prefix or is glued to its end.
-func (s *splitter) badLine() Record {
+func (s *splitter) badLine() bool {
 	line := trimSpaceRight(s.data[s.at:s.lineEnd])
 	start := bytes.IndexByte(line, '"') - 1
 	if start > 0 && line[start] == '{' && s.array == outsideArray && !expectsElement(line[:start]) &&
@@ -57,9 +57,9 @@ func (s *splitter) badLine() Record {
 
 // badLines takes a value of several lines that does not parse, up to the next
 // line that can start one of the same rank. Its inner values are no records.
-func (s *splitter) badLines(text []byte) Record {
+func (s *splitter) badLines(text []byte) bool {
 	second := min(s.lineEnd+1-s.at, len(text))
-	if startsRecord(text[second:]) && Parse(text[second:endOfLine(text, second)]).Exists() {
+	if skipSpace(text, second) == len(text) || startsRecord(text[second:]) && Parse(text[second:endOfLine(text, second)]).Exists() {
 		return s.badLine()
 	}
 	cause, offset := diagnose(trimSpaceRight(text))
@@ -78,20 +78,21 @@ func (s *splitter) badLines(text []byte) Record {
 		cause += fmt.Sprintf(" on line %d", s.line+bytes.Count(text[:offset], newline))
 	}
 	text = trimSpaceRight(text[:end])
-	record := s.bad(len(text), &Fault{Damaged: bytes.IndexByte(text, '"') >= 0 || len(text) == 1 && text[0] == '{', Cause: cause})
+	s.bad(len(text), &Fault{Damaged: bytes.IndexByte(text, '"') >= 0, Cause: cause})
 	s.line += bytes.Count(text, newline)
-	return record
+	return true
 }
 
 // bad takes n bytes as a fault, and leaves an open array ready to go on.
-func (s *splitter) bad(n int, fault *Fault) Record {
+func (s *splitter) bad(n int, fault *Fault) bool {
 	if s.array != outsideArray {
 		s.array, s.arrayLine = afterElement, 0
 		if s.data[s.at+n-1] == ',' {
 			s.array = beforeElement
 		}
 	}
-	return s.take(s.at+n, fault)
+	s.take(s.at+n, fault)
+	return true
 }
 
 // looksLikeRecord reports whether line is the head or the tail of a record.

@@ -38,6 +38,7 @@ type splitter struct {
 	options *Options
 	outline *Outline
 	index   index
+	record  Record // the latest
 
 	data  []byte
 	final bool // no record goes on past the end of data
@@ -51,13 +52,13 @@ func (s *splitter) reset(data []byte, from position, final bool) {
 	s.at, s.lineEnd, s.seam = 0, -1, -1
 }
 
-// next returns the next record. It reports false at the end of the data, or
+// next moves on to the next record. It reports false at the end of the data, or
 // with s.at on a record that needs more of it.
-func (s *splitter) next() (Record, bool) {
+func (s *splitter) next() bool {
 	for {
 		s.skipSpace()
 		if s.at == len(s.data) {
-			return Record{}, false
+			return false
 		}
 		if s.lineEnd < s.at {
 			s.lineEnd = endOfLine(s.data, s.at)
@@ -70,14 +71,14 @@ func (s *splitter) next() (Record, bool) {
 		case c == ',' && s.array == afterElement:
 			s.array = beforeElement
 		case s.array == afterElement && s.arrayLine != 0:
-			return s.unclosedArray(), true
+			return s.unclosedArray()
 		case s.array == afterElement:
 			s.array = outsideArray
 			continue
 		case c == '[' && s.array == outsideArray && s.options.Mode == Elements:
 			first := skipSpace(s.data, s.at+1)
 			if first == len(s.data) && !s.final {
-				return Record{}, false
+				return false
 			}
 			if first == len(s.data) || s.data[first] != '{' {
 				return s.value()
@@ -103,32 +104,32 @@ func (s *splitter) skipSpace() {
 
 func (s *splitter) lineIsWhole() bool { return s.final || s.lineEnd < len(s.data) }
 
-func (s *splitter) textLine() (Record, bool) {
+func (s *splitter) textLine() bool {
 	if !s.lineIsWhole() {
-		return Record{}, false
+		return false
 	}
-	record := s.take(min(s.lineEnd+1, len(s.data)), nil)
+	s.take(min(s.lineEnd+1, len(s.data)), nil)
 	s.line++
-	return record, true
+	return true
 }
 
 // value reads the value at s.at, which nearly always ends on its line.
-func (s *splitter) value() (Record, bool) {
+func (s *splitter) value() bool {
 	line := s.data[s.at:s.lineEnd]
 	isContainer := isOpener(line[0])
 	if !isContainer && !s.lineIsWhole() {
-		return Record{}, false
+		return false
 	}
 	if n := s.index.load(line, s.outline); n >= 0 && (isContainer || s.endsScalar(line[n:])) {
-		return s.whole(n, oneLine), true
+		return s.whole(n, oneLine)
 	}
 	if !s.lineIsWhole() {
-		return Record{}, false
+		return false
 	}
 	if isContainer && mayContinue(line) {
 		return s.multiline()
 	}
-	return s.badLine(), true
+	return s.badLine()
 }
 
 // endsScalar reports whether rest can follow a scalar, so that a log line such
@@ -145,54 +146,54 @@ func (s *splitter) endsScalar(rest []byte) bool {
 }
 
 // multiline reads a value that is still open at the end of its first line.
-func (s *splitter) multiline() (Record, bool) {
+func (s *splitter) multiline() bool {
 	// Between one-line records, this is a cut one, even if the next would fit in it.
 	if s.layout == oneLine && s.array == outsideArray && startsRecord(s.data[s.at:]) &&
 		startsRecord(s.data[min(s.lineEnd+1, len(s.data)):]) {
-		return s.badLine(), true
+		return s.badLine()
 	}
 	if s.seam <= s.at {
 		s.seam = nextSeam(s.data, s.at)
 	}
 	text := s.data[s.at:s.seam]
 	if n := s.index.load(text, s.outline); n >= 0 {
-		record := s.whole(n, indented)
+		s.whole(n, indented)
 		s.line += bytes.Count(text[:n], newline)
-		return record, true
+		return true
 	}
 	if s.seam == len(s.data) && !s.final {
-		return Record{}, false
+		return false
 	}
-	return s.badLines(text), true
+	return s.badLines(text)
 }
 
 // whole takes the n bytes that were just loaded.
-func (s *splitter) whole(n int, written layout) Record {
+func (s *splitter) whole(n int, written layout) bool {
 	if s.layout == undecided {
 		s.layout = written
 	}
 	if s.array != outsideArray {
 		s.array = afterElement
 	}
-	record := s.take(s.at+n, nil)
-	if record.Fault == nil {
-		record.Value = Value{x: &s.index}
+	if s.take(s.at+n, nil); s.record.Fault == nil {
+		s.record.Value.x = &s.index
 	}
-	return record
+	return true
 }
 
-func (s *splitter) take(end int, fault *Fault) Record {
-	record := Record{Text: s.data[s.at:end:end], Line: s.line, Fault: fault}
-	if len(record.Text) > s.options.MaxRecord {
-		record.Text, record.Fault = nil, tooLong(s.options.MaxRecord)
+func (s *splitter) take(end int, fault *Fault) {
+	r := &s.record
+	r.Value.x, r.Text, r.Line, r.Fault = nil, s.data[s.at:end:end], s.line, fault
+	if len(r.Text) > s.options.MaxRecord {
+		r.Text, r.Fault = nil, tooLong(s.options.MaxRecord)
 	}
 	s.at, s.indent = end, 0
-	return record
 }
 
-func (s *splitter) unclosedArray() Record {
+func (s *splitter) unclosedArray() bool {
 	s.array = outsideArray
-	return Record{Line: s.arrayLine, Fault: &Fault{Damaged: true, Cause: "the array that starts here is never closed"}}
+	s.record = Record{Line: s.arrayLine, Fault: &Fault{Damaged: true, Cause: "the array that starts here is never closed"}}
+	return true
 }
 
 var newline = []byte{'\n'}
@@ -230,14 +231,20 @@ func nextSeam(data []byte, from int) int {
 
 // lastSeam returns the last seam at or after from, or 0.
 func lastSeam(data []byte, from int) int {
-	// Unlike the search backwards, this one is vectorised, and a long line ends here.
-	if from = endOfLine(data, max(from-1, 0)); from == len(data) {
-		return 0
-	}
-	for end := len(data); end > from; {
-		end = from + bytes.LastIndexByte(data[from:end], '\n')
-		if isSeam(data, end+1) {
-			return end + 1
+	// Only the search forwards is vectorised, so it is made in ever earlier windows.
+	const window = 2048
+	for end, first := len(data), max(from-1, 0); end > first; end -= window {
+		seam := 0
+		for at := max(end-window, first); ; {
+			if at = endOfLine(data[:end], at) + 1; at > end {
+				break
+			}
+			if isSeam(data, at) {
+				seam = at
+			}
+		}
+		if seam > 0 {
+			return seam
 		}
 	}
 	return 0

@@ -1,6 +1,7 @@
 package ndjson
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -15,6 +16,8 @@ type textReader struct {
 	source  io.Reader
 	decoder transform.Transformer
 	partial []byte // the start of a character
+	// unchanged is true once the decoder has settled on passing the bytes through.
+	started, unchanged bool
 }
 
 func newTextReader(source io.Reader) textReader {
@@ -23,15 +26,22 @@ func newTextReader(source io.Reader) textReader {
 
 // appendTo appends the text of one read, made through the buffer raw.
 func (t *textReader) appendTo(text, raw []byte) ([]byte, error) {
-	kept := copy(raw, t.partial)
-	n, err := t.source.Read(raw[kept:])
-	raw = raw[:kept+n]
 	// Two bytes of UTF-16 make at most three of UTF-8. Doubling keeps a long record linear.
 	if room := len(raw)*3/2 + 3; cap(text)-len(text) < room {
 		text = slices.Grow(text, max(room, len(text)))
 	}
+	if t.unchanged {
+		n, err := t.source.Read(text[len(text):][:len(raw)])
+		return text[:len(text)+n], err
+	}
+	kept := copy(raw, t.partial)
+	n, err := t.source.Read(raw[kept:])
+	raw = raw[:kept+n]
 	made, used, decodeErr := t.decoder.Transform(text[len(text):cap(text)], raw, err != nil)
 	t.partial = append(t.partial[:0], raw[used:]...)
+	if !t.started && used > 0 {
+		t.started, t.unchanged = true, bytes.Equal(text[len(text):][:made], raw)
+	}
 	if err == nil && !errors.Is(decodeErr, transform.ErrShortSrc) {
 		err = decodeErr
 	}

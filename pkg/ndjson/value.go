@@ -78,19 +78,25 @@ func (v Value) Raw() []byte {
 
 // Get returns an object's member. Of duplicate keys the last one counts.
 func (v Value) Get(key string) Value {
-	var found Value
-	for at := v.firstChild('{'); at != 0; {
-		n := &v.x.nodes[at]
-		if n.escapedKey {
-			if string(v.x.key(n)) == key {
-				found = Value{v.x, at}
-			}
-		} else if int(n.keyEnd-n.keyStart) == len(key) && string(v.x.data[n.keyStart:n.keyEnd]) == key {
-			found = Value{v.x, at}
-		}
-		at = n.next
+	x := v.x
+	if x == nil {
+		return Value{}
 	}
-	return found
+	keys := x.nodes[v.at].table
+	if keys == 0 && v.firstChild('{') != 0 {
+		keys = x.nodes[v.at].table
+	}
+	if keys <= 0 {
+		return Value{}
+	}
+	for at := x.tables[keys-1][slot(key)]; at != 0; {
+		n := &x.nodes[at]
+		if string(x.data[n.keyStart:n.keyEnd]) == key && !n.escapedKey || n.escapedKey && string(x.key(n)) == key {
+			return Value{x, at}
+		}
+		at = n.rival
+	}
+	return Value{}
 }
 
 // Members yields an object's keys and values in order, duplicates included.
@@ -184,11 +190,11 @@ func (v Value) firstChild(opener byte) int32 {
 	if v.x.data[n.start] != opener {
 		return 0
 	}
-	if n.open {
+	if n.table != 0 {
 		return n.first
 	}
 	if v.x.children(int(v.at), int(n.start), nil, 1) < 0 {
-		v.x.nodes[v.at].first = 0
+		v.x.nodes[v.at].table, v.x.nodes[v.at].first = -1, 0
 	}
 	return v.x.nodes[v.at].first
 }

@@ -43,7 +43,7 @@ func (s Status) Footer(now time.Time, width, height int) string {
 
 func agentRows(style Style, agents []agentStatus, spinner string, now time.Time) []string {
 	const counterCells = 18
-	names, nameCells := make([]string, len(agents)), labelCells+2
+	names, nameCells := make([]string, len(agents)), labelCells+1
 	for i, a := range agents {
 		if names[i] = spinner + " "; a.depth > 0 {
 			names[i] = spaces(2*min(a.depth, 5)) + style.paint(faint, "└ ")
@@ -51,7 +51,7 @@ func agentRows(style Style, agents []agentStatus, spinner string, now time.Time)
 		names[i] += style.paint(a.ink, a.label)
 		nameCells = max(nameCells, cells(names[i]))
 	}
-	room := min(style.columns(), cells(style.rule())) - nameCells - 1 - counterCells
+	room := min(style.columns(), cells(style.rule())) - nameCells - 2 - counterCells
 	rows := make([]string, len(agents))
 	for i, a := range agents {
 		text, silence, textInk := a.activity(now)
@@ -60,7 +60,7 @@ func agentRows(style Style, agents []agentStatus, spinner string, now time.Time)
 		}
 		text = style.paint(textInk, clip(join(" · ", text, silence), room))
 		counters := padLeft(clock(now.Sub(a.since)), 7) + padLeft(pluralIfAny(a.calls, "call"), counterCells-7)
-		rows[i] = padRight(names[i], nameCells) + " " + padRight(text, room) + style.paint(faint, strings.TrimRight(counters, " "))
+		rows[i] = padRight(names[i], nameCells) + "  " + padRight(text, room) + style.paint(faint, strings.TrimRight(counters, " "))
 	}
 	return rows
 }

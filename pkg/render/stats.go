@@ -69,7 +69,10 @@ func (v *statsView) printSummary(t filters.Totals) {
 	add("Cached", percent(t.CacheShare), "")
 	add("Time", totalTime(t), "")
 	add("Calls", totalCalls(t), join(" · ", count(t.FailedCalls, "failed"), count(t.DeniedCalls, "denied"), count(t.SkippedCalls, "skipped")))
-	add("Retries", grouped(int64(t.Retries)), join(" · ", count(t.SchemaRetries, "more for the schema"), pluralIfAny(t.Compactions, "compaction")))
+	add("Retries", grouped(int64(t.Retries)), pluralIfAny(t.Compactions, "compaction"))
+	if t.SchemaRetries > 0 {
+		add("Schema", grouped(int64(t.SchemaRetries)), "sent back for another try")
+	}
 	v.printTable(summary)
 
 	if len(t.Models) > 0 {

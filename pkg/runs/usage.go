@@ -80,7 +80,8 @@ func (f *fold) book(r *Run, report *events.Report) {
 	l.mainOnly = l.mainOnly || report.OmitsSubagents || report.Totals == nil && report.Fresh == nil
 	if spends.Sum().Tokens.Total() > 0 || report.Totals.Sum().Tokens.Total() > 0 {
 		l.unreported = l.unreported[:0]
-	} else if report.Totals == nil && report.Fresh == nil && !report.Cost.Known && report.Ending != events.Succeeded {
+	} else if report.Totals == nil && report.Fresh == nil && !report.Cost.Known {
+		// No usage at all is more likely unknown than none.
 		l.inexact = true
 	}
 	for _, spend := range spends {

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+const fixtures = "../../fixtures"
+
+// The fake agents come first on the PATH of every test, so no real one can start.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"streamq": main, "jq": main,
+		"claude": fakeAgent, "qwen": fakeAgent, "gemini": fakeAgent, "codex": fakeAgent,
+	})
+}
+
+// fakeAgent replays a fixture, as these variables say:
+//
+//	AGENT_PLAYS   the fixtures, one for each start; the last is repeated
+//	AGENT_SAYS    a line for stderr
+//	AGENT_CHILD   a file that a child process makes after a while, if it lives that long
+//	AGENT_HANGS   do not exit
+//	AGENT_EXITS   the exit status
+//
+// It appends its arguments and its stdin to agent.log.
+func fakeAgent() {
+	if path := os.Getenv("AGENT_TOUCHES"); path != "" {
+		time.Sleep(time.Second)
+		must(os.WriteFile(path, nil, 0o600))
+		return
+	}
+	log, _ := os.ReadFile("agent.log")
+	stdin, err := io.ReadAll(os.Stdin)
+	must(err)
+	must(os.WriteFile("agent.log", fmt.Appendf(log, "started: %s\n%s", strings.Join(os.Args[1:], " "), stdin), 0o600))
+	if path := os.Getenv("AGENT_CHILD"); path != "" {
+		child := exec.Command(os.Args[0])
+		child.Env, child.Stdout = append(os.Environ(), "AGENT_TOUCHES="+path), os.Stdout
+		must(child.Start())
+	}
+	if line := os.Getenv("AGENT_SAYS"); line != "" {
+		fmt.Fprintln(os.Stderr, line)
+	}
+	if plays := strings.Fields(os.Getenv("AGENT_PLAYS")); len(plays) > 0 {
+		recording, err := os.ReadFile(filepath.Join(os.Getenv("F"), plays[min(bytes.Count(log, []byte("started: ")), len(plays)-1)]))
+		must(err)
+		_, err = os.Stdout.Write(recording)
+		must(err)
+	}
+	if os.Getenv("AGENT_HANGS") != "" {
+		time.Sleep(time.Hour)
+	}
+	code, _ := strconv.Atoi(os.Getenv("AGENT_EXITS"))
+	os.Exit(code)
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func absolute(path string) string {
+	path, err := filepath.Abs(path)
+	must(err)
+	return path
+}
+
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("F", absolute(fixtures))
+			env.Setenv("TZ", "UTC")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits N ARGS... runs streamq, and wants that exit status.
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				got := 0
+				if failed, ok := errors.AsType[*exec.ExitError](ts.Exec("streamq", args[1:]...)); ok {
+					got = failed.ExitCode()
+				}
+				if strconv.Itoa(got) != args[0] {
+					ts.Fatalf("exit status %d, want %s", got, args[0])
+				}
+			},
+			"pause": func(ts *testscript.TestScript, _ bool, args []string) {
+				length, err := time.ParseDuration(args[0])
+				ts.Check(err)
+				time.Sleep(length)
+			},
+		},
+	})
+}
+
+// An outcome is all that a command gave back.
+type outcome struct {
+	stdout, stderr string
+	code           int
+}
+
+func streamq(t testing.TB, stdin io.Reader, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	code := execute(t.Context(), append([]string{"streamq"}, args...), &world{stdin: stdin, stdout: &stdout, stderr: &stderr})
+	return outcome{stdout.String(), stderr.String(), code}
+}
+
+func TestCommandNamesAreTheGrammars(t *testing.T) {
+	names := []string{}
+	for _, command := range newParser(new(grammar)).Model.Children {
+		if command.Name != "jq" {
+			names = append(names, command.Name)
+		}
+	}
+	if !slices.Equal(names, commandNames) {
+		t.Errorf("the grammar has %q, and commandNames %q", names, commandNames)
+	}
+}
