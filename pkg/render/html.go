@@ -27,9 +27,9 @@ const (
 	pageRuns        = 2000
 	pageCalls       = 20_000
 	pageFindings    = 200
-	pageDetailBytes = 8 << 20 // of all input and output; after it each call gets a little
+	pageDetailBytes = 4 << 20 // of all input and output; after it each call gets a little
 	callDetailBytes = 4 << 10
-	leanDetailBytes = 300
+	leanDetailBytes = 160
 	pageAnswerBytes = 32 << 10
 )
 

@@ -36,7 +36,7 @@ func (l *Log) observeEvent(u *runs.Update) {
 	case events.PlanUpdate:
 		if progress := planProgress(r.Plan); progress != l.plan {
 			l.plan = progress
-			l.notice(a, "☰", faint, cmp.Or(l.unlessNamesOnly(progress), planCount(r.Plan)))
+			l.notice(a, "≡", faint, cmp.Or(l.unlessNamesOnly(progress), planCount(r.Plan)))
 		}
 	case events.Retry:
 		l.notice(a, "↻", yellow, retryText(*e.Attempt, durationIf(e.Attempt.Delay, e.Attempt.Delay > 0)))

@@ -198,7 +198,9 @@ func caveats(t filters.Totals) (lines []string) {
 	if !t.Exact {
 		lines = append(lines, "≥ is a lower bound: the input does not account for everything.")
 	}
-	if t.RunsWithoutCost > 0 {
+	if t.CostUSD == nil && t.Runs > 0 {
+		lines = append(lines, "The agent reported no cost; stats --prices can estimate it.")
+	} else if t.RunsWithoutCost > 0 {
 		lines = append(lines, fmt.Sprintf("The cost leaves out %s of %s that reported none; stats --prices can estimate it.", plural(t.RunsWithoutCost, "run"), grouped(int64(t.Runs))))
 	}
 	return lines

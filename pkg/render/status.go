@@ -101,7 +101,7 @@ func (l *Log) Status(now time.Time) Status {
 		}
 	}
 	if len(r.Plan) > 0 {
-		s.notices = append(s.notices, l.paint(faint, "☰ "+cmp.Or(l.detail(planProgress(r.Plan), 200), planCount(r.Plan))))
+		s.notices = append(s.notices, l.paint(faint, "≡ "+cmp.Or(l.detail(planProgress(r.Plan), 200), planCount(r.Plan))))
 	}
 	if limit := l.pulse.rateLimit; limit != nil && limit.Trouble {
 		s.notices = append(s.notices, l.paint(yellow, "! "+l.name(rateLimitText(limit))))

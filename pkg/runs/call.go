@@ -184,7 +184,7 @@ func (f *fold) settleDenials(r *Run, listed []events.Call) {
 			c = f.newCall(r, r.Main, request)
 			c.Hidden = true
 			if known := unseen[request.ID]; known != nil {
-				c.Agent, c.Line, c.Outcome = known.Agent, known.Line, known.Outcome
+				c.Agent, c.Line, c.Started, c.Outcome = known.Agent, known.Line, known.Started, known.Outcome
 			}
 		}
 		if c.Outcome.Status == events.CallError {

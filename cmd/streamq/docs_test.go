@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/streamq/streamq/pkg/filters"
+)
+
+var codeBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
+
+// TestDocs runs the manual's examples against the fake agents. An sh block must
+// succeed, and a console block must print what it shows.
+func TestDocs(t *testing.T) {
+	t.Parallel()
+	for _, page := range []string{"README.md", "docs/commands.md", "docs/ci.md", "docs/agents.md"} {
+		text, err := os.ReadFile("../../" + page)
+		must(err)
+		for _, block := range codeBlock.FindAllStringSubmatch(string(text), -1) {
+			t.Run(page, func(t *testing.T) {
+				t.Parallel()
+				if block[1] == "sh" {
+					if out, err := shell(t, "set -e\n"+block[2]); err != nil {
+						t.Errorf("%s\n%s%v", block[2], out, err)
+					}
+					return
+				}
+				command, want, _ := strings.Cut(strings.TrimPrefix(block[2], "$ "), "\n")
+				if got, _ := shell(t, command); got != want {
+					t.Errorf("%s prints:\n%s", command, got)
+				}
+			})
+		}
+	}
+}
+
+func TestEveryCheckIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/ci.md")
+	must(err)
+	for _, check := range filters.Checks() {
+		if !regexp.MustCompile("`(--)?" + string(check) + "[` ]").Match(page) {
+			t.Errorf("docs/ci.md lacks %s", check)
+		}
+	}
+}
+
+// shell runs a script in a folder that has the files the examples speak of.
+func shell(t *testing.T, script string) (string, error) {
+	t.Helper()
+	dir := t.TempDir()
+	for name, source := range map[string]string{
+		"run.jsonl":                    "fixtures/claude/coding.jsonl",
+		"logs/a.jsonl":                 "fixtures/qwen/coding.jsonl",
+		"review.schema.json":           "examples/review.schema.json",
+		".claude/projects/p/one.jsonl": "fixtures/transcripts/faults/duplicated-usage.jsonl",
+	} {
+		text, err := os.ReadFile("../../" + source)
+		must(err)
+		must(os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
+		must(os.WriteFile(filepath.Join(dir, name), text, 0o600))
+	}
+	must(os.Symlink(absolute(fixtures), filepath.Join(dir, "fixtures")))
+	plays := "faults/review-payload.jsonl"
+	if strings.Contains(script, "-ne 75") {
+		plays = "claude/api-429-exhausted.jsonl " + plays
+	}
+	var out strings.Builder
+	runner, err := interp.New(interp.Dir(dir), interp.StdIO(nil, &out, &out), interp.ExecHandlers(standIns),
+		interp.Env(expand.ListEnviron("PATH="+os.Getenv("PATH"), "HOME="+dir, "F="+absolute(fixtures), "AGENT_PLAYS="+plays)))
+	must(err)
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err == nil {
+		err = runner.Run(t.Context(), file)
+	}
+	return out.String(), err
+}
+
+// standIns spares the examples their waiting, and these tests from running themselves.
+func standIns(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
+	return func(ctx context.Context, args []string) error {
+		switch line := strings.Join(args, " "); {
+		case args[0] == "sleep", line == "go test ./...":
+			return nil
+		case strings.HasPrefix(line, "go run ./cmd/streamq "):
+			args = slices.Concat([]string{"streamq"}, args[3:], []string{"--replay=1000"})
+		}
+		return next(ctx, args)
+	}
+}

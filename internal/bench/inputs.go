@@ -1,0 +1,197 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// inputs are made as they are needed, and never held in memory: the peak of a
+// child process starts from that of its parent.
+type inputs struct {
+	folder string
+	size   int
+	seed   uint64
+}
+
+// sources are the fixtures that each input repeats. The others use claude's.
+var sources = map[string]string{
+	"claude":     "claude/{coding,rich,mcp-ok,hooks,schema-ok,subagent-one,subagent-parallel-forward,subagent-background}.jsonl",
+	"partial":    "claude/{rich,plain,tools-overlap,drop-reset,subagent-one,coding}-partial.jsonl",
+	"qwen":       "qwen/{coding,partials,subagent-single,schema-ok,multiturn}.jsonl",
+	"gemini":     "gemini/{coding,plain,mcp,subagent}.jsonl",
+	"codex":      "codex/{coding,plain,mcp,subagent}.jsonl",
+	"saved":      "transcripts/claude/{coding,subagent-one,resume}/*.jsonl",
+	"qwen-saved": "transcripts/qwen/{coding,subagent-single}/chats/*.jsonl",
+}
+
+const smallFiles = 5000
+
+// build returns the path of an input, and how many bytes of JSON it stands for.
+func (in *inputs) build(name string) (path string, size int, err error) {
+	path, size = filepath.Join(in.folder, fmt.Sprintf("%s-%d-%d", name, in.size, in.seed)), in.size
+	if name == "record" {
+		size = 100e6
+	}
+	if _, err := os.Stat(path); err != nil {
+		err = in.write(name, path, size)
+		if err != nil {
+			return "", 0, errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	if info, err := os.Stat(path); err == nil && name == "calls" {
+		size = int(info.Size())
+	}
+	return path, size, nil
+}
+
+func (in *inputs) write(name, path string, size int) error {
+	runs, err := newRunMaker(cmp.Or(sources[name], sources["claude"]), in.seed)
+	if err != nil {
+		return err
+	}
+	if name != "files" {
+		return create(path, func(w *bufio.Writer) error { return writeForm(w, name, runs, size) })
+	}
+	err = os.MkdirAll(path, 0o777)
+	for i, written := 1, 0; i <= smallFiles && err == nil; i++ {
+		err = create(filepath.Join(path, fmt.Sprintf("%04d.jsonl", i)), func(w *bufio.Writer) error {
+			// Whole runs would be too uneven, so a file takes lines up to its share.
+			for line := range runs.lines {
+				n, _ := w.Write(line)
+				if written += n; written >= size/smallFiles*i {
+					break
+				}
+			}
+			return nil
+		})
+	}
+	return err
+}
+
+// create lets fill ignore write errors, which stay with the writer.
+func create(path string, fill func(*bufio.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriter(file)
+	return errors.Join(fill(w), w.Flush(), file.Close())
+}
+
+func writeForm(w *bufio.Writer, name string, runs *runMaker, size int) error {
+	const call = `{"type":"assistant","message":{"id":"m%d","content":[{"type":"tool_use","id":"t%[1]d","name":"Bash","input":{"command":"make step-%[1]d"}}]}}` + "\n"
+	const output = `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t%[1]d","content":"`
+	switch name {
+	case "record":
+		fmt.Fprintf(w, call+output, 0)
+		for line := strings.Repeat("x", 98) + `\n`; size > 0; size -= len(line) {
+			fmt.Fprint(w, line)
+		}
+		fmt.Fprintln(w, `"}]}}`)
+	case "calls":
+		for i := range 100_000 {
+			fmt.Fprintf(w, call+output+"done\"}]}}\n", i)
+		}
+	case "array":
+		separator := "["
+		runs.write(size, func(line []byte) int {
+			n, _ := fmt.Fprintf(w, "%s%s", separator, bytes.TrimSpace(line))
+			separator = ","
+			return n
+		})
+		fmt.Fprintln(w, "]")
+	case "indented":
+		runs.write(size, func(line []byte) int {
+			var indented bytes.Buffer
+			_ = json.Indent(&indented, line, "", "  ") // The fixtures are valid.
+			n, _ := w.Write(indented.Bytes())
+			return n
+		})
+	case "gzip":
+		return compress(gzip.NewWriter(w), runs, size)
+	case "zstd":
+		encoder, err := zstd.NewWriter(w, zstd.WithWindowSize(2<<20), zstd.WithEncoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		return compress(encoder, runs, size)
+	default:
+		runs.write(size, func(line []byte) int { _, _ = w.Write(line); return len(line) })
+	}
+	return nil
+}
+
+func compress(w io.WriteCloser, runs *runMaker, size int) error {
+	runs.write(size, func(line []byte) int { _, _ = w.Write(line); return len(line) })
+	return w.Close()
+}
+
+// A runMaker gives recorded runs in random order, each with ids of its own.
+type runMaker struct {
+	// recordings are split where an id has six characters to replace.
+	recordings [][][]byte
+	random     *rand.Rand
+	rest       []byte // of the current run
+}
+
+func newRunMaker(pattern string, seed uint64) (*runMaker, error) {
+	m := &runMaker{random: rand.New(rand.NewPCG(seed, 0))}
+	id := regexp.MustCompile(`(?:msg|toolu)_(01Mock)|"([0-9a-f]{6})[0-9a-f]{2}-[0-9a-f]{4}-`)
+	before, rest, _ := strings.Cut(pattern, "{")
+	choices, after, _ := strings.Cut(rest, "}")
+	for choice := range strings.SplitSeq(choices, ",") {
+		paths, _ := filepath.Glob("fixtures/" + before + choice + after)
+		if len(paths) == 0 {
+			return nil, fmt.Errorf("fixtures/%s%s%s is missing", before, choice, after)
+		}
+		text, err := os.ReadFile(paths[0])
+		if err != nil {
+			return nil, err
+		}
+		var pieces [][]byte
+		from := 0
+		for _, match := range id.FindAllSubmatchIndex(text, -1) {
+			at := max(match[2], match[4])
+			pieces, from = append(pieces, text[from:at]), at+6
+		}
+		m.recordings = append(m.recordings, append(pieces, text[from:]))
+	}
+	return m, nil
+}
+
+// lines yields lines for ever, going on where the last loop over it stopped.
+func (m *runMaker) lines(yield func([]byte) bool) {
+	for {
+		if len(m.rest) == 0 {
+			m.rest = bytes.Join(m.recordings[m.random.IntN(len(m.recordings))], fmt.Appendf(nil, "%06x", m.random.IntN(1<<24)))
+		}
+		line := m.rest[:bytes.IndexByte(m.rest, '\n')+1]
+		if m.rest = m.rest[len(line):]; !yield(line) {
+			return
+		}
+	}
+}
+
+// write passes on whole runs until put has counted size bytes.
+func (m *runMaker) write(size int, put func(line []byte) int) {
+	for line := range m.lines {
+		if size -= put(line); size <= 0 && len(m.rest) == 0 {
+			return
+		}
+	}
+}

@@ -1,0 +1,78 @@
+//go:build unix
+
+package main
+
+import (
+	"slices"
+	"strings"
+)
+
+// A workload is a command line on one of the inputs.
+type workload struct {
+	name, input string
+	args        []string
+	// peerArgs does the same job in jq, or the nearest to it. It may be nil.
+	peerArgs []string
+}
+
+func (w workload) isFilter() bool { return slices.Equal(w.args, w.peerArgs) }
+
+const (
+	textFilter  = `select(.type == "stream_event" and .event.delta.type? == "text_delta") | .event.delta.text`
+	traceFilter = `select(.type == "assistant") | .message.content[]? | select(.type == "tool_use") | "\(.name) \(.input | tostring | .[0:80])"`
+	costFilter  = `select(.type == "result") | {cost: .total_cost_usd, turns: .num_turns}`
+)
+
+func workloads() (all []workload) {
+	command := func(line, input string, peerArgs ...string) {
+		all = append(all, workload{line + " < " + input, input, strings.Fields(line), peerArgs})
+	}
+	command("text", "partial", "-j", textFilter)
+	command("trace", "claude", "-r", traceFilter)
+	command("stats", "claude", "-c", costFilter)
+	for _, line := range []string{
+		"watch", "watch -v", "text", "result", "trace --json", "tree", "tree --calls", "tree --json", "gate", "gate --json",
+		"stats --by run", "stats --by tool", "events", "report", "report --markdown",
+	} {
+		command(line, "claude")
+	}
+	for _, input := range []string{"partial", "qwen", "gemini", "codex", "saved", "qwen-saved", "array", "indented", "gzip", "zstd", "files", "record", "calls"} {
+		command("stats", input)
+		command("trace", input)
+	}
+	for _, f := range [][]string{
+		{"field", "-r", ".type"},
+		{"compact", "-c", "."},
+		{"pretty", "."},
+		{"select", "-c", `select(.type == "assistant")`},
+		{"cost", "-c", costFilter},
+		{"trace", "-r", traceFilter},
+		{"sum", "-n", `reduce inputs as $e (0; . + ($e.message.usage.output_tokens // 0))`},
+		{"or", "-c", `select(.type == "result" or .subtype == "init") | .session_id`},
+		{"alternative", "-r", `.subtype // .type`},
+		{"tsv", "-r", `[.type, .subtype, .session_id] | @tsv`},
+		{"csv", "-r", `select(.type == "result") | [.num_turns, .result] | @csv`},
+		{"test", "-r", `.uuid | strings | select(test("^[0-7].*a$"))`},
+		{"gsub", "-r", `select(.type == "result") | .result // "" | gsub("\\s+"; " ")`},
+		{"capture", "-c", `.timestamp | strings | capture("(?<day>.*)T(?<hour>\\d+)")`},
+		{"del", "-c", `del(.uuid, .tool_use_result)`},
+		{"update", "-c", `.session_id |= ascii_upcase`},
+		{"merge", "-c", `. + {seen: true}`},
+		{"keys", "-c", `keys`},
+		{"entries", "-c", `with_entries(select(.value | type == "string"))`},
+		{"recurse", "-c", `[.. | numbers] | add`},
+		{"paths", "-c", `[paths] | length`},
+		{"walk", "-c", `walk(if type == "string" then .[0:8] else . end)`},
+		{"sort-keys", "-cS", `.`},
+		{"tojson", "-r", `.message | tojson | length`},
+		{"slurp", "-s", `length`},
+		{"group", "-sc", `group_by(.type) | map({type: .[0].type, count: length})`},
+		{"raw", "-Rr", `fromjson? | .type`},
+	} {
+		all = append(all, workload{"jq " + f[0], "claude", f[1:], f[1:]})
+	}
+	for _, f := range [][]string{{"array", ".[].type"}, {"indented", ".type"}, {"record", ".type"}} {
+		all = append(all, workload{"jq field < " + f[0], f[0], f[1:], f[1:]})
+	}
+	return all
+}

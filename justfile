@@ -1,0 +1,44 @@
+# Build ./streamq.
+build:
+    CGO_ENABLED=0 go build -o streamq ./cmd/streamq
+
+# Run the tests.
+test:
+    go test ./...
+
+# Rewrite the golden files. Read the diff before you commit it.
+goldens:
+    go test ./cmd/streamq -update
+
+# Run go vet and golangci-lint.
+lint:
+    go vet ./...
+    .ci/lint
+
+# Time streamq beside the jq programs that are installed. See -help for the flags.
+bench *flags: build
+    go run ./internal/bench {{flags}}
+
+# Time the library, with allocation counts.
+bench-library:
+    go test -run '^$' -bench . -benchmem ./pkg/...
+
+# Run each fuzz target for a while.
+fuzz time="2m":
+    #!/usr/bin/env bash
+    set -euo pipefail
+    for package in $(go list ./...); do
+        for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+            go test -run '^$' -fuzz "^$target\$" -fuzztime {{time}} -fuzzminimizetime 2s "$package"
+        done
+    done
+
+# Redraw the picture in the README: streamq's real output, on the starts of two recordings.
+picture: build
+    { sed '/"name":"Write"/,$d' fixtures/claude/coding.jsonl; \
+      sed '1d; /"file_path":"[^"]*cart.py"/q' fixtures/claude/subagent-nested-forward.jsonl; } \
+      | ./streamq -c 'del(.session_id)' | go run ./internal/picture ./streamq > docs/watch.svg
+
+# Build the release archives in dist/, without publishing them.
+snapshot:
+    goreleaser release --snapshot --clean
