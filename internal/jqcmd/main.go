@@ -76,6 +76,7 @@ func (c *command) run(ctx context.Context) int {
 	job := c.job
 	job.Sources, job.Output, job.Stderr, job.Report = c.sources(c.stdin), c.stdout, c.stderr, c.report
 	job.Format.Colors = c.colors()
+	job.Unbuffered = job.Unbuffered || isTerminal(c.stdout)
 	outcome, err := program.Run(ctx, job)
 	if err != nil {
 		return c.stop(err)

@@ -16,7 +16,7 @@ import (
 // inOrder is for a filter that sees more than one record at a time. The
 // records are still decoded in parallel.
 func (r *run) inOrder() error {
-	w := r.newWorker()
+	w := r.directWorker()
 	r.printer.encoder.Spill = r.spill
 	next, stop := iter.Pull2(ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), r.decode))
 	defer stop()

@@ -11,18 +11,22 @@ import (
 const (
 	shareSize      = 1 << 20
 	outputPerInput = 4
+	// hugeRecord is the size from which a record's outputs are never held back.
+	hugeRecord = 16 << 20
 )
 
 var errOverflow = errors.New("too much output to hold back")
 
-// A share is the work on one batch, held back until its turn.
+// A share is what came of one batch, held back until its turn.
 type share struct {
-	*worker
+	output   []byte
 	problems []heldProblem
-	// done is how many records are dealt with, if that is not all of them.
+	outcome  Outcome
+	applied  bool
+	// done is how many records are dealt with. If err is errOverflow, the rest
+	// is to be worked on in order.
 	done int
-	// err is errOverflow if the rest is to be worked on in order.
-	err error
+	err  error
 }
 
 type heldProblem struct {
@@ -32,7 +36,7 @@ type heldProblem struct {
 
 // inParallel is for a filter that sees one record at a time.
 func (r *run) inParallel() error {
-	direct := r.newWorker()
+	direct := r.directWorker()
 	work := r.workAhead
 	if r.program.sideEffects || r.job.Unbuffered {
 		work = func(_ *ndjson.Batch, s *share) { s.err = errOverflow }
@@ -56,47 +60,50 @@ func (r *run) inParallel() error {
 }
 
 func (r *run) workAhead(batch *ndjson.Batch, s *share) {
-	if s.worker == nil {
-		s.worker = newWorker(r, newPrinter(r.job.Format, func() error { return errOverflow }), func(p Problem) {
-			s.problems = append(s.problems, heldProblem{p, len(s.printer.buffer)})
-		})
+	w, ok := r.idle.Get().(*worker)
+	if !ok {
+		w = newWorker(r, newPrinter(r.job.Format, func() error { return errOverflow }))
 	}
-	p := s.printer
-	if p.buffer = p.buffer[:0]; cap(p.buffer) > outputPerInput*shareSize {
+	defer r.idle.Put(w)
+	p := w.printer
+	if p.buffer = s.output[:0]; cap(p.buffer) > outputPerInput*shareSize {
 		p.buffer = nil
 	}
-	s.source, s.problems, s.done, s.applied, p.outcome = batch.Source, s.problems[:0], 0, false, Outcome{}
-	s.err = nil
+	*s = share{problems: s.problems[:0]}
+	w.source, w.applied, p.outcome = batch.Source, false, Outcome{}
+	w.report = func(problem Problem) { s.problems = append(s.problems, heldProblem{problem, len(p.buffer)}) }
 	for record := range batch.Records() {
+		if len(record.Text) >= hugeRecord {
+			s.err = errOverflow
+			break
+		}
 		output, problems := len(p.buffer), len(s.problems)
 		p.limit = shareSize + outputPerInput*len(record.Text)
-		if s.err = s.record(record); s.err != nil {
+		if s.err = w.record(record); s.err != nil {
 			if errors.Is(s.err, errOverflow) {
 				p.buffer, s.problems = p.buffer[:output], s.problems[:problems]
 			}
-			return
+			break
 		}
 		s.done++
 	}
+	s.output, s.outcome, s.applied = p.buffer, p.outcome, w.applied
 }
 
 // release writes and reports what a share has held back.
 func (r *run) release(s *share) error {
-	if s.worker == nil {
-		return s.err
-	}
 	written := 0
 	for _, held := range s.problems {
-		r.write(s.printer.buffer[written:held.at])
+		r.write(s.output[written:held.at])
 		r.report(held.Problem)
 		written = held.at
 	}
-	r.write(s.printer.buffer[written:])
-	if last := s.printer.outcome.Last; last != NoOutput {
-		r.printer.outcome.Last = last
+	r.write(s.output[written:])
+	if s.outcome.Last != NoOutput {
+		r.printer.outcome.Last = s.outcome.Last
 	}
 	if s.applied {
-		r.printer.outcome.Failed = s.printer.outcome.Failed
+		r.printer.outcome.Failed = s.outcome.Failed
 	}
 	return s.err
 }

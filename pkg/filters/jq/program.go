@@ -106,7 +106,7 @@ func (p *Program) compile(query *gojq.Query, lowerer *lower.Lowerer) (*code, err
 	names := []string{builtin.HostVariable}
 	var values []any
 	for name, v := range p.variables {
-		if isName(name[1:]) {
+		if isName(name[1:]) && name != builtin.HostVariable {
 			names, values = append(names, name), append(values, v)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/plan"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -85,7 +86,8 @@ func (p *Program) Run(ctx context.Context, job Job) (Outcome, error) {
 	return r.printer.outcome, err
 }
 
-// A run is the part of a job that happens in order, on the caller's goroutine.
+// A run is a job under way. All that it writes and reports, it does in order on
+// the caller's goroutine.
 type run struct {
 	program *Program
 	job     Job
@@ -95,6 +97,8 @@ type run struct {
 
 	printer  *printer
 	writeErr error
+	// idle holds the workers of a parallel run between batches.
+	idle sync.Pool
 }
 
 func (r *run) readOptions() ndjson.Options {
@@ -109,10 +113,11 @@ func (r *run) readOptions() ndjson.Options {
 	return options
 }
 
-// newWorker returns a worker whose outputs, problems and side effects go
+// directWorker returns a worker whose outputs, problems and side effects go
 // straight to the job's writers.
-func (r *run) newWorker() *worker {
-	w := newWorker(r, r.printer, r.report)
+func (r *run) directWorker() *worker {
+	w := newWorker(r, r.printer)
+	w.report = r.report
 	if r.job.Unbuffered {
 		w.out = unbuffered{r}
 	}

@@ -44,8 +44,8 @@ type worker struct {
 	applied bool
 }
 
-func newWorker(r *run, p *printer, report func(Problem)) *worker {
-	w := &worker{machine: r.program.newMachine(r.ctx, r.plan, r.rest), job: &r.job, printer: p, out: p, report: report}
+func newWorker(r *run, p *printer) *worker {
+	w := &worker{machine: r.program.newMachine(r.ctx, r.plan, r.rest), job: &r.job, printer: p, out: p}
 	w.host.Position = w.values
 	return w
 }

@@ -50,8 +50,9 @@ func (l *Lowerer) prelude(all bool) []*gojq.FuncDef {
 	}
 	lowered := map[*prelude.Definition]*gojq.FuncDef{}
 	defer func(called map[string]bool) { l.called = called }(maps.Clone(l.called))
-	for i := 0; i < len(l.wanted); i++ { // the list grows on the way
-		lowered[l.wanted[i]] = l.definition(l.wanted[i].Syntax())
+	for len(lowered) < len(l.wanted) { // the list grows on the way
+		d := l.wanted[len(lowered)]
+		lowered[d] = l.definition(d.Syntax())
 	}
 	slices.SortFunc(l.wanted, func(a, b *prelude.Definition) int { return cmp.Compare(a.Rank, b.Rank) })
 	definitions := make([]*gojq.FuncDef, len(l.wanted))

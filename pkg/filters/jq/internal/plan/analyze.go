@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/itchyny/gojq"
@@ -93,13 +94,13 @@ func (a *analysis) edit(targets *gojq.Query, s *scope, out, old *need) *need {
 func (a *analysis) term(t *gojq.Term, s *scope, out *need) *need {
 	start, steps := syntax.Split(t)
 	var keys *need
-	for i := len(steps) - 1; i >= 0; i-- {
-		if slice := steps[i].Slice; slice != nil {
+	for _, step := range slices.Backward(steps) {
+		if slice := step.Slice; slice != nil {
 			keys = union(keys, union(a.query(slice.Start, s, nil), a.query(slice.End, s, nil)))
 			out = elements(out.element())
 		} else {
-			keys = union(keys, a.query(steps[i].Key, s, everything))
-			out = a.index(steps[i].Key, out)
+			keys = union(keys, a.query(step.Key, s, everything))
+			out = a.index(step.Key, out)
 		}
 	}
 	return union(keys, a.start(start, s, out))

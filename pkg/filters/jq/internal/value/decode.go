@@ -1,9 +1,11 @@
 package value
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -38,8 +40,9 @@ type Decoder struct {
 
 // A shape is what objects with the same keys in their text have in common.
 type shape struct {
-	keys   []string // duplicates included
-	layout *Layout
+	keys      []string // duplicates included
+	layout    *Layout
+	malformed bool
 }
 
 // Reset starts a new record. It ends the life of borrowed values.
@@ -112,6 +115,10 @@ func (d *Decoder) unquote(quoted []byte) []byte {
 	if d.scratch, ok = ndjson.Unquote(d.scratch, quoted); !ok || hasControl(quoted[special:]) {
 		d.Malformed = true
 	}
+	// jq has its own count of replacement characters.
+	if bytes.Contains(d.scratch[start:], replacement) && !utf8.Valid(quoted) {
+		d.scratch, _ = ndjson.Unquote(d.scratch[:start], []byte(ValidText(view(quoted))))
+	}
 	return d.scratch[start:]
 }
 
@@ -137,6 +144,7 @@ func (d *Decoder) array(v ndjson.Value, p *Projection) []any {
 
 func (d *Decoder) wholeObject(v ndjson.Value, p *Projection) Object {
 	s := d.shapeOf(v)
+	d.Malformed = d.Malformed || s.malformed
 	object := d.newObject(len(s.keys), s.layout)
 	i := 0
 	for _, member := range v.Members() {
@@ -194,16 +202,19 @@ func (d *Decoder) textLayout(text []byte) *Layout {
 
 func (d *Decoder) shapeOf(v ndjson.Value) *shape {
 	d.signature = d.signature[:0]
-	for key := range v.Members() {
+	for _, member := range v.Members() {
+		key := member.QuotedKey()
 		d.signature = append(binary.AppendUvarint(d.signature, uint64(len(key))), key...)
 	}
 	if s := d.shapes[string(d.signature)]; s != nil {
 		return s
 	}
 	s := new(shape)
-	for key := range v.Members() {
-		s.keys = append(s.keys, ValidText(string(key)))
+	var keys Decoder
+	for _, member := range v.Members() {
+		s.keys = append(s.keys, string(keys.unquote(member.QuotedKey())))
 	}
+	s.malformed = keys.Malformed
 	s.layout = NewLayout(Distinct(s.keys)...)
 	if len(d.signature) <= maxSignature {
 		if d.shapes == nil || len(d.shapes) == maxShapes {

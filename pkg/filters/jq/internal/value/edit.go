@@ -105,11 +105,12 @@ func (e *Editor) release(v any, budget *int) bool {
 }
 
 func (e *Editor) ownObject(object Object) Object {
-	if object == nil {
+	switch {
+	case object == nil:
 		object = NewLayout().Object()
-	} else if e.owns(objectID(object)) {
+	case e.owns(objectID(object)):
 		return object
-	} else {
+	default:
 		object = maps.Clone(object)
 	}
 	e.own(objectID(object), len(object))

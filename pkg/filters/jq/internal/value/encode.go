@@ -9,6 +9,9 @@ import (
 	"github.com/itchyny/gojq"
 )
 
+// maxDepth is jq's limit. Only a filter can build a deeper value, as input has a lower one.
+const maxDepth = 10000
+
 // A Style says how JSON is written. The zero value is compact.
 type Style struct {
 	// Pretty puts each member on a line of its own, indented by Indent.
@@ -71,6 +74,9 @@ func (e *Encoder) text(dst, text []byte, depth int) []byte {
 }
 
 func (e *Encoder) value(dst []byte, v any, depth int) []byte {
+	if depth > maxDepth {
+		return append(dst, "<skipped: too deep>"...)
+	}
 	switch v := v.(type) {
 	case string:
 		dst = appendQuoted(e.paint(dst, stringColor), v, e.ASCII)

@@ -15,6 +15,9 @@ var keptEscapes = [256]bool{'"': true, '\\': true, 'b': true, 'f': true, 'n': tr
 // are copied whole. It reports false if an object may repeat a key.
 func (e *Encoder) reformat(dst, text []byte, depth int) ([]byte, bool) {
 	e.keys.reset()
+	if e.Pretty {
+		dst = slices.Grow(dst, len(text)+len(text)/2)
+	}
 	from := 0 // the start of what is yet to be copied
 	for i := 0; i < len(text); {
 		switch c := text[i]; c {

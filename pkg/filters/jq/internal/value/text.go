@@ -82,12 +82,25 @@ func appendEscape(dst []byte, r rune) []byte {
 	return append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 }
 
-// ValidText returns s with U+FFFD for every byte that is not UTF-8.
+var replacement = []byte(string(utf8.RuneError))
+
+// ValidText returns s with U+FFFD for what is not UTF-8: as in jq, one for a
+// character that is cut short or out of range, and one for each stray byte.
 func ValidText(s string) string {
 	if utf8.ValidString(s) {
 		return s
 	}
-	return string([]rune(s))
+	valid := make([]byte, 0, len(s))
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if lead := s[0]; size == 1 && lead >= 0xc2 && lead <= 0xf4 {
+			for size < min(bits.LeadingZeros8(^lead), len(s)) && !utf8.RuneStart(s[size]) {
+				size++
+			}
+		}
+		valid, s = utf8.AppendRune(valid, r), s[size:]
+	}
+	return view(valid)
 }
 
 // view returns text as a string that is only good while text stays unchanged.

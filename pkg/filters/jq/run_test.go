@@ -1,0 +1,145 @@
+package jq_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/streamq/streamq/pkg/filters/jq"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// ways are filters that print .n of each record, one for each way to run.
+var ways = map[string]struct {
+	filter string
+	job    jq.Job
+}{
+	"route":      {".n", jq.Job{}},
+	"gojq":       {"[.n][0]", jq.Job{}},
+	"unbuffered": {".n", jq.Job{Unbuffered: true}},
+	"inputs":     {"inputs.n", jq.Job{NullInput: true}},
+	"stream":     {`select(.[0] == ["n"] and length == 2)[1]`, jq.Job{Stream: true}},
+}
+
+func TestOutputsAndProblemsKeepTheirOrder(t *testing.T) {
+	var input, want strings.Builder
+	for line := 1; line <= 20_000; line++ {
+		switch line % 1500 {
+		case 700:
+			input.WriteString("{\"n\":\n")
+			fmt.Fprintf(&want, "in:%d: the record is cut short\n", line)
+		case 900:
+			input.WriteString(`{"n":"\x"}` + "\n")
+			fmt.Fprintf(&want, "in:%d: a string holds a malformed escape or a raw control character\n", line)
+		default:
+			fmt.Fprintf(&input, `{"n":%d,"padding":"%60d"}`+"\n", line, line)
+			fmt.Fprintln(&want, line)
+		}
+	}
+	fmt.Fprintln(&want, jq.Outcome{Last: jq.Truthy}, nil)
+	for name, way := range ways {
+		if transcript(t, compile(t, way.filter), way.job, input.String()) != want.String() {
+			t.Errorf("%s: the transcript is not the expected one", name)
+		}
+	}
+}
+
+func TestMalformedRecordLeavesNoOutput(t *testing.T) {
+	const want = "in:1: a string holds a malformed escape or a raw control character\n{0 false} <nil>\n"
+	for _, input := range []string{`{"a":1,"b":{"c":"\q"}}`, "{\"a\":1,\"b\":{\"c\":\"\t\"}}", `{"a":1,"b":{"\u12":0}}`} {
+		for _, filter := range []string{".a, .b", ".a, [.b]", ".a, (try (.b | tojson) catch 0)", ".a, ..", ".b | keys, .c"} {
+			if got := transcript(t, compile(t, filter), jq.Job{}, input); got != want {
+				t.Errorf("%s on %s: got %q", filter, input, got)
+			}
+		}
+	}
+}
+
+func TestMuchOutputForOneRecord(t *testing.T) {
+	const copies = 3000
+	text := strings.Repeat("x", 1000)
+	got := transcript(t, compile(t, `if . == 0 then error("zero") else range(.) | "x" * 1000 end`),
+		jq.Job{Format: jq.Format{Raw: true}}, fmt.Sprint("1\n0\n", copies, "\n0\n"))
+	want := text + "\nin:2: zero\n" + strings.Repeat(text+"\n", copies) + "in:4: zero\n{2 true} <nil>\n"
+	if got != want {
+		t.Errorf("got %d bytes that are not the expected %d", len(got), len(want))
+	}
+}
+
+func TestLongSlurpedOutput(t *testing.T) {
+	record := `{"a":"` + strings.Repeat("x", 1000) + `"}`
+	got := transcript(t, compile(t, "."), jq.Job{Slurp: true}, strings.Repeat(record+"\n", 3000))
+	if want := "[" + strings.Repeat(record+",", 2999) + record + "]\n{2 false} <nil>\n"; got != want {
+		t.Errorf("got %d bytes that are not the expected %d", len(got), len(want))
+	}
+}
+
+func TestOutputDoesNotWaitForMoreInput(t *testing.T) {
+	for name, way := range ways {
+		source, feed := io.Pipe()
+		outputs, sink := io.Pipe()
+		way.job.Sources, way.job.Output = ndjson.From("in", source), sink
+		program := compile(t, way.filter)
+		go func() {
+			_, err := program.Run(t.Context(), way.job)
+			sink.CloseWithError(err)
+		}()
+		for want := range 3 {
+			fmt.Fprintf(feed, `{"n":%d}`+"\n", want)
+			var got int
+			if _, err := fmt.Fscanln(outputs, &got); err != nil || got != want {
+				t.Fatalf("%s: got %d, %v, want %d", name, got, err, want)
+			}
+		}
+		feed.Close()
+		if rest, err := io.ReadAll(outputs); len(rest) > 0 || err != nil {
+			t.Errorf("%s: ended with %q, %v", name, rest, err)
+		}
+	}
+}
+
+func TestFailedWriteEndsAnEndlessFilter(t *testing.T) {
+	for _, job := range []jq.Job{{}, {NullInput: true}, {Unbuffered: true}} {
+		outputs, sink := io.Pipe()
+		outputs.Close()
+		job.Sources, job.Output = ndjson.From("in", strings.NewReader("1\n")), sink
+		_, err := compile(t, `repeat("x" * 1000)`).Run(t.Context(), job)
+		if _, ok := errors.AsType[*jq.WriteError](err); !ok || !errors.Is(err, io.ErrClosedPipe) {
+			t.Errorf("%+v: got %v, want a WriteError", job, err)
+		}
+	}
+}
+
+func TestCancellingEndsABlockedRun(t *testing.T) {
+	for name, way := range ways {
+		source, feed := io.Pipe()
+		ctx, cancel := context.WithCancel(t.Context())
+		way.job.Sources, way.job.Output = ndjson.From("in", source), io.Discard
+		go func() {
+			fmt.Fprintln(feed, `{"n":1}`)
+			cancel()
+		}()
+		if _, err := compile(t, way.filter).Run(ctx, way.job); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v, want the context's error", name, err)
+		}
+		feed.Close()
+	}
+}
+
+func TestUnreadableSourceIsReportedAndPassed(t *testing.T) {
+	for name, way := range ways {
+		var b strings.Builder
+		way.job.Sources = append(ndjson.From("bad", iotest.ErrReader(io.ErrNoProgress)), ndjson.From("good", strings.NewReader(`{"n":1}`))...)
+		way.job.Output = &b
+		way.job.Report = func(p jq.Problem) {
+			fmt.Fprintln(&b, p.Source, p.Kind == jq.Unreadable, errors.Is(p, io.ErrNoProgress))
+		}
+		if _, err := compile(t, way.filter).Run(t.Context(), way.job); err != nil || b.String() != "bad true true\n1\n" {
+			t.Errorf("%s: got %q, %v", name, b.String(), err)
+		}
+	}
+}
