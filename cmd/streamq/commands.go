@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/streamq/streamq/pkg/filters"
@@ -171,10 +172,4 @@ func (c *reportCommand) view(s *session) (render.View, error) {
 	return render.NewHTML(s.out, s.style), nil
 }
 
-func examples(lines ...string) string {
-	text := "Examples:\n"
-	for _, line := range lines {
-		text += "\n    " + line
-	}
-	return text
-}
+func examples(lines ...string) string { return "Examples:\n\n    " + strings.Join(lines, "\n    ") }

@@ -68,14 +68,14 @@ func shell(t *testing.T, script string) (string, error) {
 		must(os.MkdirAll(filepath.Join(dir, filepath.Dir(name)), 0o700))
 		must(os.WriteFile(filepath.Join(dir, name), text, 0o600))
 	}
-	must(os.Symlink(absolute(fixtures), filepath.Join(dir, "fixtures")))
+	must(os.Symlink(absoluteFixtures(), filepath.Join(dir, "fixtures")))
 	plays := "faults/review-payload.jsonl"
 	if strings.Contains(script, "-ne 75") {
 		plays = "claude/api-429-exhausted.jsonl " + plays
 	}
 	var out strings.Builder
 	runner, err := interp.New(interp.Dir(dir), interp.StdIO(nil, &out, &out), interp.ExecHandlers(standIns),
-		interp.Env(expand.ListEnviron("PATH="+os.Getenv("PATH"), "HOME="+dir, "F="+absolute(fixtures), "AGENT_PLAYS="+plays)))
+		interp.Env(expand.ListEnviron("PATH="+os.Getenv("PATH"), "HOME="+dir, "F="+absoluteFixtures(), "AGENT_PLAYS="+plays)))
 	must(err)
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err == nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -30,13 +29,8 @@ func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 // commandNames spares a jq filter the millisecond that building the grammar takes.
 var commandNames = []string{"watch", "text", "result", "trace", "tree", "stats", "gate", "run", "events", "report", "completion", "man", "help"}
 
-// heapFloor is memory that is never touched, so it takes none. It makes the
-// collector, which paces itself by the live heap, run less often on a small one.
-const heapFloor = 12 << 20
-
 // execute is the whole program, as a function of its arguments and its world.
 func execute(ctx context.Context, argv []string, w *world) int {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 	args := argv[1:]
 	switch {
 	case strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "jq":

@@ -17,7 +17,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func readFixture(t testing.TB, name string) []byte {
+func readFixture(t *testing.T, name string) []byte {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(fixtures, name))
 	if err != nil {

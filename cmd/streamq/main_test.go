@@ -76,8 +76,8 @@ func must(err error) {
 	}
 }
 
-func absolute(path string) string {
-	path, err := filepath.Abs(path)
+func absoluteFixtures() string {
+	path, err := filepath.Abs(fixtures)
 	must(err)
 	return path
 }
@@ -87,7 +87,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("F", absolute(fixtures))
+			env.Setenv("F", absoluteFixtures())
 			env.Setenv("TZ", "UTC")
 			return nil
 		},
@@ -117,7 +117,7 @@ type outcome struct {
 	code           int
 }
 
-func streamq(t testing.TB, stdin io.Reader, args ...string) outcome {
+func streamq(t *testing.T, stdin io.Reader, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	code := execute(t.Context(), append([]string{"streamq"}, args...), &world{stdin: stdin, stdout: &stdout, stderr: &stderr})

@@ -23,7 +23,7 @@ func watching(t *testing.T, width, height int, args ...string) (*terminal.Termin
 	t.Helper()
 	cmd := exec.Command("streamq", args...)
 	cmd.Dir = t.TempDir()
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "F=" + absolute(fixtures), "AGENT_PLAYS=faults/missing-result.jsonl", "AGENT_SAYS=a warning", "AGENT_HANGS=1"}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "F=" + absoluteFixtures(), "AGENT_PLAYS=faults/missing-result.jsonl", "AGENT_SAYS=a warning", "AGENT_HANGS=1"}
 	stdin, err := cmd.StdinPipe()
 	must(err)
 	screen, err := terminal.Start(cmd, width, height)

@@ -105,7 +105,9 @@ func (d *decoder) call(id ndjson.Value, tool string, input ndjson.Value) Call {
 	}
 	if call.Kind == AgentTool {
 		call.AgentType = either(input.Get("subagent_type"), input.Get("agent_name")).Text()
-		call.prompt = input.Get("prompt").Text()
+		if d.base.Dialect.Saved {
+			call.prompt = input.Get("prompt").Text()
+		}
 	}
 	if d.wants(WantInputs) {
 		call.Input = bytes.Clone(input.Raw())

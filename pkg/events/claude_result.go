@@ -34,10 +34,10 @@ func refineClaudeReport(r *Report, v ndjson.Value) {
 	}
 }
 
-func claudeSpends(byModel ndjson.Value) []Spend {
-	spends := []Spend{}
+func claudeSpends(byModel ndjson.Value) Spends {
+	spends := Spends{}
 	for model, usage := range byModel.Members() {
-		spends = append(spends, Spend{
+		spends.Add(Spend{
 			Model: string(model),
 			Tokens: Tokens{
 				Input: count(usage.Get("inputTokens")), CacheWrite: count(usage.Get("cacheCreationInputTokens")),

@@ -23,7 +23,7 @@ func (d *decoder) codexRecord(kind string, v ndjson.Value) bool {
 			CacheRead: count(usage.Get("cached_input_tokens")), Output: count(usage.Get("output_tokens")),
 		}.withoutCached()
 		tokens.Input = max(tokens.Input-tokens.CacheWrite, 0)
-		d.add(Result).Report = &Report{Totals: []Spend{{Tokens: tokens}}, OmitsSubagents: true}
+		d.add(Result).Report = &Report{Totals: Spends{{Tokens: tokens}}, OmitsSubagents: true}
 	case "turn.failed":
 		message := errorText(v.Get("error"))
 		d.add(Result).Report = &Report{Ending: Errored, Error: message, Transient: isTransientMessage(message)}

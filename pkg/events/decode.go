@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/maphash"
+	"strings"
 	"time"
 
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -17,7 +18,8 @@ type decoder struct {
 	// base holds what the events of the current record share.
 	base Event
 	// setupOf is the saved session that this batch last gave an Init for.
-	setupOf string
+	setupOf       string
+	noise, damage flood
 
 	calls    []Call
 	outcomes []Outcome
@@ -29,6 +31,7 @@ func (d *decoder) decodeBatch(batch *ndjson.Batch, want Want) {
 	d.want = want
 	d.events, d.calls, d.outcomes, d.spends = d.events[:0], d.calls[:0], d.outcomes[:0], d.spends[:0]
 	d.base.Source, d.setupOf = batch.Source, ""
+	d.noise, d.damage = flood{}, flood{}
 	for record := range batch.Records() {
 		d.base.Line, d.base.Raw = record.Line, record.Text
 		if record.Fault != nil {
@@ -42,15 +45,30 @@ func (d *decoder) decodeBatch(batch *ndjson.Batch, want Want) {
 func (d *decoder) fault(fault *ndjson.Fault) {
 	d.begin(nil, ndjson.Value{}, ndjson.Value{})
 	if !fault.Damaged {
-		d.add(Noise).Text = fault.Cause
+		d.badInput(&d.noise, Noise, fault.Cause)
 		return
 	}
-	d.add(Damage).Text = fault.Cause
+	d.badInput(&d.damage, Damage, fault.Cause)
 	// No part of an event has both a type and a session of its own.
 	if tail := ndjson.Parse(fault.Tail); tail.Get("type").Exists() && (tail.Get("session_id").Exists() || tail.Get("sessionId").Exists()) {
 		d.base.Raw = fault.Tail
 		d.record(tail)
 	}
+}
+
+// A flood counts a batch's bad input of one kind. Past floodLimit it is only
+// counted, since an event is a hundred times the size of a short bad line.
+type flood struct{ count, lastEvent int }
+
+const floodLimit = 1000
+
+func (d *decoder) badInput(f *flood, kind Kind, cause string) {
+	if f.count++; f.count > floodLimit {
+		d.events[f.lastEvent].More++
+		return
+	}
+	f.lastEvent = len(d.events)
+	d.add(kind).Text = cause
 }
 
 // record hands a record to the dialect that its shape gives away.
@@ -64,6 +82,7 @@ func (d *decoder) record(v ndjson.Value) {
 	switch session := v.Get("sessionId"); {
 	case kind == "":
 		d.untyped(v)
+		return
 	case session.Exists() && !v.Get("session_id").Exists() && isQwenRow(kind, v):
 		d.qwenRow(kind, v, session)
 	case session.Exists() && !v.Get("session_id").Exists():
@@ -84,7 +103,7 @@ func (d *decoder) record(v ndjson.Value) {
 func (d *decoder) untyped(v ndjson.Value) {
 	if !d.geminiObject(v) && !d.taskFile(v) {
 		d.begin(nil, ndjson.Value{}, ndjson.Value{})
-		d.add(Noise).Text = "JSON that is not an event"
+		d.badInput(&d.noise, Noise, "JSON that is not an event")
 	}
 }
 
@@ -137,11 +156,8 @@ func (d *decoder) block(kind Kind, text, id ndjson.Value) {
 		return
 	}
 	e := d.add(kind)
-	e.ID = id.Text()
-	if kind == Thinking || d.wants(WantText) {
-		e.Text = text.Text()
-	} else {
-		e.Text = "…"
+	if e.Text = "…"; kind == Thinking || d.wants(WantText) {
+		e.Text, e.ID = text.Text(), id.Text()
 	}
 	d.identify(e, quoted[:min(len(quoted), 256)], uint64(len(quoted)))
 }
@@ -186,10 +202,16 @@ func keep[T any](arena *[]T, value T) *T {
 }
 
 func parseTime(v ndjson.Value) (t time.Time) {
-	if text := v.Quoted(); len(text) == 0 || t.UnmarshalText(text) != nil {
-		return time.Time{}
+	text := v.Quoted()
+	if len(text) == 0 || t.UnmarshalText(text) == nil {
+		return t
 	}
-	return t
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, strings.Replace(v.Text(), " ", "T", 1)); err == nil {
+			return t
+		}
+	}
+	return time.Time{}
 }
 
 // either returns the first of two values that exists.

@@ -82,6 +82,8 @@ type Event struct {
 	Reply string // the id of the model's reply
 	ID    string
 	Text  string
+	// More counts further lines that a Noise or Damage event stands for, in a flood of them.
+	More int
 
 	Setup   *Setup
 	Call    *Call
@@ -222,6 +224,6 @@ type Todo struct {
 
 func millis(v ndjson.Value) time.Duration {
 	const aCentury = 100 * 365 * 24 * 3600e3
-	ms, _ := v.Float()
+	ms, _ := number(v).Float()
 	return time.Duration(min(max(ms, 0), aCentury) * float64(time.Millisecond))
 }

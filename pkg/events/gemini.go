@@ -55,7 +55,7 @@ func (d *decoder) geminiObject(v ndjson.Value) bool {
 }
 
 func (d *decoder) geminiReport(v ndjson.Value, failed bool) *Report {
-	r := &Report{Answer: v.Get("response").Text(), Fresh: []Spend{}}
+	r := &Report{Answer: v.Get("response").Text(), Fresh: Spends{}}
 	if failed {
 		r.fail(errorText(v.Get("error")))
 		if v.Get("error").Get("type").Is("FatalTurnLimitedError") {
@@ -67,7 +67,7 @@ func (d *decoder) geminiReport(v ndjson.Value, failed bool) *Report {
 		if t := stats.Get("tokens"); t.Exists() {
 			tokens = generated(t.Get("prompt"), t.Get("cached"), t.Get("candidates"), t.Get("total"))
 		}
-		r.Fresh = append(r.Fresh, Spend{Model: model, Tokens: tokens})
+		r.Fresh.Add(Spend{Model: model, Tokens: tokens})
 	}
 	for model, stats := range v.Get("stats").Get("models").Members() {
 		add(string(model), stats)

@@ -99,7 +99,8 @@ func refineQwenReport(r *Report, v ndjson.Value) {
 	for model, stats := range v.Get("stats").Get("models").Members() {
 		tokens := stats.Get("tokens")
 		spend := Tokens{Input: count(tokens.Get("prompt")), CacheRead: count(tokens.Get("cached")), Output: count(tokens.Get("candidates"))}
-		r.Totals, sum = append(r.Totals, Spend{Model: string(model), Tokens: spend.withoutCached()}), sum.Plus(spend)
+		r.Totals.Add(Spend{Model: string(model), Tokens: spend.withoutCached()})
+		sum = sum.Plus(spend)
 	}
 	if sum != r.Own {
 		r.Totals = nil
@@ -184,7 +185,7 @@ func (s *qwenState) mendReport(r *Report) {
 	r.Transient = r.Ending == Errored && strings.Contains(r.Error, qwenErrorLead) && isTransientMessage(r.Error)
 	// Usage is that of the whole session, subagents included.
 	if r.Totals == nil && r.Own != (Tokens{}) {
-		r.Totals = []Spend{{Tokens: r.Own.withoutCached()}}
+		r.Totals = Spends{{Tokens: r.Own.withoutCached()}}
 	}
 	r.Own = Tokens{}
 	if !r.Anonymous {

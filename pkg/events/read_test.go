@@ -105,7 +105,10 @@ func TestEventsKeepNothingOfTheReadBuffer(t *testing.T) {
 		}
 		var dumps [2][]byte
 		for overwrite := range dumps {
-			for e := range Read(t.Context(), ndjson.From("test", bytes.NewReader(text)), Options{Want: WantAll}) {
+			for e, err := range Read(t.Context(), ndjson.From("test", bytes.NewReader(text)), Options{Want: WantAll}) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				if overwrite == 1 {
 					clear(e.Raw)
 				}
@@ -116,6 +119,15 @@ func TestEventsKeepNothingOfTheReadBuffer(t *testing.T) {
 		}
 		if !bytes.Equal(dumps[0], dumps[1]) || len(dumps[0]) == 0 {
 			t.Errorf("%s: the events change when the buffer is overwritten", path)
+		}
+	}
+}
+
+func TestRespeltNumbersAndTimes(t *testing.T) {
+	const input = `{"type":"result","timestamp":"2026-03-01 10:00:00.5+0100","total_cost_usd":"0.5","usage":{"input_tokens":"7"}}`
+	for e, err := range Read(t.Context(), ndjson.From("test", strings.NewReader(input)), Options{}) {
+		if err != nil || e.Kind == Result && (e.Report.Cost.USD != 0.5 || e.Report.Own.Input != 7 || e.Time.UTC().Hour() != 9) {
+			t.Errorf("got %+v at %v, %v", e.Report, e.Time, err)
 		}
 	}
 }

@@ -118,15 +118,24 @@ func (s Spends) Of(model string) Spend {
 	return Spend{}
 }
 
-// Add adds more to the spend of its model.
-func (s *Spends) Add(more Spend) {
+// maxModels keeps the search in [Spends] short, whatever the input.
+const maxModels = 200
+
+// Add adds more to the spend of its model, and returns that model. Models past
+// the first 200 count as one without a name.
+func (s *Spends) Add(more Spend) string {
 	for i, spend := range *s {
 		if spend.Model == more.Model {
 			(*s)[i] = spend.Plus(more)
-			return
+			return more.Model
 		}
 	}
+	if len(*s) >= maxModels && more.Model != "" {
+		more.Model = ""
+		return s.Add(more)
+	}
 	*s = append(*s, more)
+	return more.Model
 }
 
 // Sum returns the spend of all the models together.
@@ -140,10 +149,18 @@ func (s Spends) Sum() (total Spend) {
 // maxAmount is beyond any real count or cost, and keeps sums from overflowing.
 const maxAmount = 1 << 42
 
-func count(v ndjson.Value) int64 { return min(max(v.Int(), 0), maxAmount) }
+// number reads one that has been quoted too, as by a tool that rewrote the log.
+func number(v ndjson.Value) ndjson.Value {
+	if quoted := v.Quoted(); quoted != nil {
+		return ndjson.Parse(quoted)
+	}
+	return v
+}
+
+func count(v ndjson.Value) int64 { return min(max(number(v).Int(), 0), maxAmount) }
 
 func cost(v ndjson.Value) Cost {
-	if usd, ok := v.Float(); ok && usd >= 0 && usd < maxAmount {
+	if usd, ok := number(v).Float(); ok && usd >= 0 && usd < maxAmount {
 		return Cost{usd, true}
 	}
 	return Cost{}

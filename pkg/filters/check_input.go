@@ -24,12 +24,12 @@ func (j *Judge) checkInput(r *runs.Run, e *events.Event) {
 	}
 	switch in := &j.input; e.Kind {
 	case events.Noise:
-		if in.noise++; in.noise <= namedNoise {
+		if in.noise += 1 + e.More; in.noise <= namedNoise {
 			f.Check, f.Message, f.Detail = Noise, "skipped "+e.Text, quotable(e.Raw)
 			j.record(f, weight{mild: true})
 		}
 	case events.Damage:
-		if in.damage++; in.damage <= namedDamage {
+		if in.damage += 1 + e.More; in.damage <= namedDamage {
 			f.Check, f.Message = Damaged, e.Text
 			f.Advice = "See whether the agent was killed, or something else writes to the same pipe or file."
 			j.record(f, weight{})

@@ -18,7 +18,7 @@ import (
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-func fixture(t testing.TB, name string) []byte {
+func fixture(t *testing.T, name string) []byte {
 	t.Helper()
 	if filepath.Ext(name) == "" {
 		name += ".jsonl"
@@ -30,7 +30,7 @@ func fixture(t testing.TB, name string) []byte {
 	return text
 }
 
-func judge(t testing.TB, input io.Reader, policy filters.Policy, options events.Options) filters.Verdict {
+func judge(t *testing.T, input io.Reader, policy filters.Policy, options events.Options) filters.Verdict {
 	t.Helper()
 	j, err := filters.NewJudge(policy)
 	if err != nil {
@@ -203,5 +203,13 @@ func TestTotalsDoNotDependOnWorkers(t *testing.T) {
 		if got := judge(t, bytes.NewReader(log), policy{}, events.Options{Want: events.WantAll, Workers: workers}); !reflect.DeepEqual(got, want) {
 			t.Errorf("%d workers give %+v, and one gives %+v", workers, got.Totals, want.Totals)
 		}
+	}
+}
+
+func TestAFloodOfBadLinesIsCounted(t *testing.T) {
+	input := strings.Repeat("1\n", 300_005) + string(fixture(t, "faults/baseline"))
+	v := judge(t, strings.NewReader(input), policy{}, events.Options{})
+	if last := v.Findings[len(v.Findings)-1]; v.Outcome != filters.Pass || last.Message != "skipped 300000 more that are not events" {
+		t.Errorf("got %s, ending in %q", summary(v), last.Message)
 	}
 }

@@ -41,7 +41,7 @@ func (q *queue) openSource() error {
 	}
 	q.open = source
 	q.framer = framer{
-		text:     newTextReader(source),
+		text:     newTextReader(source, q.options.MaxRecord),
 		options:  q.options,
 		splitter: splitter{options: q.options, index: q.framer.splitter.index},
 		position: position{line: 1},

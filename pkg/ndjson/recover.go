@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // Recovery looks at each byte a fixed number of times, whatever the damage.
@@ -49,8 +50,10 @@ func (s *splitter) badLine() bool {
 	fault := &Fault{Damaged: true}
 	glued := s.gluedRecords(line)
 	fault.Cause, _ = diagnose(line[:glued])
-	if whole, _ := diagnose(line); glued < len(line) && (whole == causeCut || s.array == outsideArray && endsInKey(line[:glued])) {
-		fault.Cause, fault.Tail, glued = whole, line[glued:], len(line)
+	if glued < len(line) {
+		if whole, _ := diagnose(line); whole == causeCut || s.array == outsideArray && endsInKey(line[:glued]) {
+			fault.Cause, fault.Tail, glued = whole, line[glued:], len(line)
+		}
 	}
 	return s.bad(glued, fault)
 }
@@ -148,8 +151,8 @@ func matchingBrace(text []byte) int {
 		return -1
 	}
 	depth, inString := 0, false
-	for i := len(text) - 1; i >= 0; i-- {
-		switch c := text[i]; {
+	for i, c := range slices.Backward(text) {
+		switch {
 		case c == '"':
 			backslashes := i - len(bytes.TrimRight(text[:i], `\`))
 			inString = inString != (backslashes%2 == 0)

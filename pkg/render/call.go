@@ -72,11 +72,13 @@ func (s Style) appendStep(line []byte, st step, width int) []byte {
 
 	outcome := clip(st.outcome, max(width/4, outcomeCells))
 	room := width - used - max(cells(outcome), outcomeCells) - timeCells - 3
-	subject := s.detail(st.subject, maxLineBytes)
-	if over := cells(subject) - room; over > 0 && st.isPath {
-		subject = ansi.TruncateLeft(subject, over+1, "…")
+	var subject string
+	if !st.isPath {
+		subject = s.detail(st.subject, room)
+	} else if subject = s.detail(st.subject, maxLineBytes); len(subject) > room && cells(subject) > room {
+		subject = clip(ansi.TruncateLeft(subject, cells(subject)-room+1, "…"), room)
 	}
-	add(plain, clip(subject, room), min(outcomeColumn-2-used, room))
+	add(plain, subject, min(outcomeColumn-2-used, room))
 	add(plain, "  ", 0)
 	if st.ink == green {
 		st.ink = faint

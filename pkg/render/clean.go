@@ -90,18 +90,16 @@ func oneLine(text string) string {
 	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\t') < 0 && !strings.Contains(text, "  ") {
 		return strings.TrimSpace(text)
 	}
-	var out strings.Builder
-	for word := range strings.FieldsSeq(text) {
-		// More than this fits on no line.
-		if out.Len() > maxLineBytes {
-			break
+	out := make([]byte, 0, min(len(text), maxLineBytes))
+	for i := 0; i < len(text) && (len(out) < maxLineBytes || !utf8.RuneStart(text[i])); i++ {
+		if b := text[i]; b > ' ' {
+			out = append(out, b)
+		} else if len(out) > 0 && out[len(out)-1] != ' ' {
+			out = append(out, ' ')
 		}
-		if out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		out.WriteString(word)
 	}
-	return out.String()
+	return strings.TrimSpace(string(out))
 }
 
+// maxLineBytes is more than fits on any line.
 const maxLineBytes = 8 << 10

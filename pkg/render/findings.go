@@ -23,17 +23,33 @@ func (s Style) place(source string, line int) string {
 	return source + ":" + strconv.Itoa(line)
 }
 
+// maxListed is how many findings of one kind are printed for people to read.
+const maxListed = 100
+
+// A listing counts the findings of each kind that have been printed.
+type listing map[[2]string]int
+
+// admit returns what to print for a finding: itself, a last word, or nothing.
+func (l listing) admit(f filters.Finding) (_ filters.Finding, shown bool) {
+	kind := [2]string{string(f.Check), string(f.Level)}
+	if l[kind]++; l[kind] == maxListed+1 {
+		return filters.Finding{Check: f.Check, Level: f.Level, Message: "there are more of these, which gate --json lists"}, true
+	}
+	return f, l[kind] <= maxListed
+}
+
 // Notes are the messages that go to standard error, beside a command's data.
 type Notes struct {
 	printer
 	advised map[string]bool
+	listed  listing
 	data    *bufio.Writer
 }
 
 // NewNotes returns notes that go to w. If data is not nil, it and w are flushed
 // in turn, which suits a terminal or a log that takes both.
 func NewNotes(w *bufio.Writer, style Style, data *bufio.Writer) *Notes {
-	return &Notes{printer{style, w}, map[string]bool{}, data}
+	return &Notes{printer{style, w}, map[string]bool{}, listing{}, data}
 }
 
 // At prints a message about a place, either part of which may be missing.
@@ -43,6 +59,10 @@ func (n *Notes) At(source string, line int, message string) {
 
 // Finding prints a finding, with its advice unless that was given before.
 func (n *Notes) Finding(f filters.Finding) {
+	f, shown := n.listed.admit(f)
+	if !shown {
+		return
+	}
 	check := n.paint(red, string(f.Check))
 	if f.Level == filters.LevelWarn {
 		check = n.paint(yellow, "warning: "+string(f.Check))

@@ -6,60 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
 const unknown = "unknown"
-
-// cells returns the width of text on a terminal.
-func cells(text string) int {
-	if isPlainASCII(text) {
-		return len(text)
-	}
-	return ansi.StringWidth(text)
-}
-
-func isPlainASCII(text string) bool {
-	for i := range len(text) {
-		if text[i]-' ' >= 0x7f-' ' {
-			return false
-		}
-	}
-	return true
-}
-
-// clip cuts one line of clean text to width cells.
-func clip(text string, width int) string {
-	switch {
-	case len(text) <= width:
-		return text
-	case width <= 0:
-		return ""
-	case isPlainASCII(text[:width+1]):
-		return text[:width-1] + "…"
-	}
-	// Characters without width could otherwise make a line of any length.
-	if limit := 16 * width; len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return ansi.Truncate(text, width, "…")
-}
-
-const blanks = "                                                                "
-
-func spaces(n int) string {
-	if n > len(blanks) {
-		return strings.Repeat(" ", n)
-	}
-	return blanks[:max(n, 0)]
-}
-
-func padRight(text string, width int) string { return text + spaces(width-cells(text)) }
-func padLeft(text string, width int) string  { return spaces(width-cells(text)) + text }
 
 // join joins the parts that are not empty.
 func join(separator string, parts ...string) string {

@@ -13,12 +13,13 @@ import (
 type Gate struct {
 	printer
 	asJSON bool
+	listed listing
 	advice string // that of the finding before
 }
 
 // NewGate returns the view, which as JSON is one object at the end.
 func NewGate(w *bufio.Writer, style Style, asJSON bool) *Gate {
-	return &Gate{printer: printer{style, w}, asJSON: asJSON}
+	return &Gate{printer: printer{style, w}, asJSON: asJSON, listed: listing{}}
 }
 
 // Want implements [View].
@@ -29,7 +30,7 @@ func (g *Gate) Observe(*runs.Update) {}
 
 // Finding shows a finding as soon as it is known.
 func (g *Gate) Finding(f filters.Finding) {
-	if !g.asJSON {
+	if f, shown := g.listed.admit(f); shown && !g.asJSON {
 		g.printFinding(f, f.Advice != g.advice)
 		g.advice = f.Advice
 	}

@@ -88,7 +88,7 @@ func (p printer) printProblems(findings []filters.Finding) {
 		p.printFinding(f, i+1 == len(findings) || findings[i+1].Advice != f.Advice)
 	}
 	if more := len(findings) - receiptFindings; more > 0 {
-		p.println(p.paint(faint, "… and "+plural(more, "more finding")+", which streamq gate lists"))
+		p.println(p.paint(faint, "… and "+plural(more, "more finding")+", which gate --json lists"))
 	}
 }
 

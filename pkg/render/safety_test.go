@@ -153,7 +153,10 @@ func FuzzViews(f *testing.F) {
 		}
 		judge.OnFinding = func(f filters.Finding) { log.Finding(f); gate.Finding(f); notes.Finding(f) }
 		options := runs.Options{KeepCalls: true, Options: events.Options{Want: events.WantAll, Workers: 1}}
-		for u := range runs.Follow(t.Context(), ndjson.From("input", bytes.NewReader(input)), options) {
+		for u, err := range runs.Follow(t.Context(), ndjson.From("input", bytes.NewReader(input)), options) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			judge.Observe(u)
 			for _, view := range views {
 				view.Observe(u)

@@ -44,6 +44,14 @@ func (s Style) text(untrusted string) string { return s.Masker.Mask(Clean(untrus
 // line is text on one line of at most width cells. Masking comes first, since a
 // clipped secret could no longer be recognised.
 func (s Style) line(untrusted string, width int) string {
+	// No secret or escape sequence outlasts a line, so later lines need no look.
+	if enough := 2 * width; len(untrusted) > enough {
+		if end := strings.IndexByte(untrusted[enough:], '\n'); end >= 0 {
+			if head := oneLine(s.text(untrusted[:enough+end])); cells(head) > width {
+				return clip(head, width)
+			}
+		}
+	}
 	return clip(oneLine(s.text(untrusted)), width)
 }
 

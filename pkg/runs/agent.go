@@ -163,11 +163,14 @@ func (f *fold) newAgent(r *Run, parent *Agent, agentType, description string, st
 // firstWord returns the word that text starts with in lower case, if it is a
 // short one of plain letters.
 func firstWord(text string) string {
-	word, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	word := strings.TrimSpace(text)
+	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
+		word = strings.TrimRight(word[:end], ":,")
+	}
 	if len(word) > 12 {
 		word, _, _ = strings.Cut(word, "-")
 	}
-	if len(word) > 12 || strings.ContainsFunc(word, func(c rune) bool { return !unicode.IsLetter(c) }) {
+	if len(word) > 12 || strings.ContainsFunc(word, func(c rune) bool { return !unicode.In(c, unicode.L, unicode.M) }) {
 		return ""
 	}
 	return strings.ToLower(word)

@@ -57,7 +57,7 @@ type calls struct {
 // openCall prefers the agent's own call, as ids can repeat across agents.
 func (s *calls) openCall(agent *Agent, id string) *Call {
 	first := s.open[id]
-	for c := first; c != nil; c = c.twin {
+	for c, tried := first, 0; c != nil && tried < searchLimit; c, tried = c.twin, tried+1 {
 		if c.Agent == agent {
 			return c
 		}

@@ -84,6 +84,10 @@ func Fold(stream iter.Seq2[*events.Event, error], options Options) iter.Seq2[*Up
 // maxOpenRuns bounds how many sessions may be interleaved in one log.
 const maxOpenRuns = 64
 
+// searchLimit bounds the lists that are searched for each event. No real run
+// comes near it, and made-up input could otherwise take quadratic time.
+const searchLimit = 500
+
 type fold struct {
 	options Options
 	yield   func(*Update, error) bool

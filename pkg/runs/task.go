@@ -69,9 +69,10 @@ func (f *fold) applyTask(r *Run, e *events.Event) *Agent {
 		a = f.newAgent(r, cmp.Or(s.byTask[task.ParentID], r.Main), task.Type, task.Description, events.TaskRunning)
 	}
 	if a == nil {
-		if e.Kind == events.TaskStart {
+		switch e.Kind {
+		case events.TaskStart:
 			put(&s.commands, task.ID, true)
-		} else if e.Kind == events.TaskEnd {
+		case events.TaskEnd:
 			delete(s.commands, task.ID)
 		}
 		return r.Main

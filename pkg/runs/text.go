@@ -120,7 +120,7 @@ func (a *answer) reset() { a.blocks, a.continued = a.blocks[:0], false }
 func (a *answer) add(b block) {
 	if n := len(a.blocks); n > 0 && (a.blocks[n-1].reply != b.reply || b.reply == "") {
 		// A model that is asked to go on may start over instead.
-		if !a.continued || strings.HasPrefix(b.text, a.text()) {
+		if !a.continued || strings.HasPrefix(b.text, a.blocks[0].text) {
 			a.reset()
 		}
 	}
@@ -130,8 +130,12 @@ func (a *answer) add(b block) {
 // withdraw removes the block with an id, or all for none, and reports whether
 // there was any.
 func (a *answer) withdraw(id string) bool {
-	before := len(a.blocks)
-	a.blocks = slices.DeleteFunc(a.blocks, func(b block) bool { return id == "" || b.id == id })
+	before, from := len(a.blocks), 0
+	if id != "" {
+		from = max(before-searchLimit, 0)
+	}
+	kept := slices.DeleteFunc(a.blocks[from:], func(b block) bool { return id == "" || b.id == id })
+	a.blocks = a.blocks[:from+len(kept)]
 	return len(a.blocks) < before
 }
 

@@ -56,13 +56,13 @@ func (f *fold) endTurn(r *Run, agent *Agent, report *events.Report) {
 // applyPlan changes the task list. newID names an item that the change adds.
 func (r *Run) applyPlan(plan *events.Plan, newID string) {
 	if !plan.Merge {
-		r.Plan = slices.Clone(plan.Items)
+		r.Plan = slices.Clone(plan.Items[:min(len(plan.Items), searchLimit)])
 		return
 	}
 	for _, change := range plan.Items {
 		at := slices.IndexFunc(r.Plan, func(t events.Todo) bool { return t.ID == change.ID })
 		switch {
-		case change.ID == "":
+		case change.ID == "" && len(r.Plan) < searchLimit:
 			change.ID = cmp.Or(newID, strconv.Itoa(len(r.Plan)+1))
 			r.Plan = append(r.Plan, change)
 		case at < 0:

@@ -140,7 +140,7 @@ func (f *fold) spend(r *Run, spend events.Spend) {
 	spend.Model = cmp.Or(spend.Model, r.Model)
 	r.Usage.Tokens, r.Usage.Cost = r.Usage.Tokens.Plus(spend.Tokens), r.Usage.Cost.Plus(spend.Cost)
 	if spend.Tokens.Total() > 0 || spend.Cost.USD != 0 {
-		r.Usage.Models.Add(spend)
+		spend.Model = r.Usage.Models.Add(spend)
 		f.emit(Update{Kind: Spent, Run: r, Spend: spend})
 	}
 }

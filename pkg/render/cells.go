@@ -1,0 +1,64 @@
+package render
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// cells returns the width on a terminal of text, which may be painted.
+func cells(text string) int {
+	if _, width, whole := measure(text, len(text)); whole {
+		return width
+	}
+	return ansi.StringWidth(text)
+}
+
+// measure returns how much of text fits in limit cells, and its width. It stops
+// at an escape sequence. Most text is ASCII, which needs no search for clusters.
+func measure(text string, limit int) (length, width int, whole bool) {
+	for length < len(text) {
+		size, wide := 1, 1
+		if b := text[length]; b < ' ' {
+			break
+		} else if b >= utf8.RuneSelf || length+1 < len(text) && text[length+1] >= utf8.RuneSelf {
+			var cluster string
+			cluster, wide = ansi.FirstGraphemeCluster(text[length:], ansi.GraphemeWidth)
+			size = len(cluster)
+		}
+		// Characters without width could otherwise make a line of any length.
+		if width+wide > limit || length+size > 32*limit {
+			break
+		}
+		length, width = length+size, width+wide
+	}
+	return length, width, length == len(text)
+}
+
+// clip cuts one line of clean text to width cells.
+func clip(text string, width int) string {
+	if len(text) <= width {
+		return text
+	}
+	if width <= 0 {
+		return ""
+	}
+	length, used, _ := measure(text, width-1)
+	if _, _, fits := measure(text[length:], width-used); fits {
+		return text
+	}
+	return text[:length] + "…"
+}
+
+const blanks = "                                                                "
+
+func spaces(n int) string {
+	if n > len(blanks) {
+		return strings.Repeat(" ", n)
+	}
+	return blanks[:max(n, 0)]
+}
+
+func padRight(text string, width int) string { return text + spaces(width-cells(text)) }
+func padLeft(text string, width int) string  { return spaces(width-cells(text)) + text }
