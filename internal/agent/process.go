@@ -97,7 +97,7 @@ func (o output) Read(p []byte) (int, error) {
 		_ = o.pipe.SetReadDeadline(time.Now().Add(straggling))
 	}
 	n, err := o.pipe.Read(p)
-	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, io.EOF) {
+	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
 		_ = o.pipe.Close()
 		err = io.EOF
 	}

@@ -165,6 +165,8 @@ func TestSchemaNamesTheFailingPath(t *testing.T) {
 	for schema, want := range map[string]string{
 		`{"required":["a"]}`: " at .",
 		`{"properties":{"items":{"items":{"$ref":"#/$defs/items"}}},"$defs":{"items":{"properties":{"properties":{"properties":{"n":{"type":"number"}}}}}}}`: " at .items[].properties.n",
+		`{"dependencies":{"items":["a"]}}`:                       " at .",
+		`{"properties":{"items":{"items":[{"type":"number"}]}}}`: " at .items[0]",
 		`{"$ref":"#"}`: " at .",
 	} {
 		v := judge(t, strings.NewReader(result), policy{Schema: []byte(schema)}, events.Options{})

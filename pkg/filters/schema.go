@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/streamq/streamq/pkg/ndjson"
 )
 
 type schema struct{ resolved *jsonschema.Resolved }
@@ -24,9 +26,11 @@ func compileSchema(text []byte) (*schema, error) {
 		}
 		return nil, errors.New("not a JSON Schema: it, or one of its keywords, has the wrong type")
 	}
-	// The validator knows two drafts, by one spelling each.
+	// The validator knows two drafts, by one spelling each, and passes over the
+	// keywords of the other.
 	switch {
-	case strings.Contains(parsed.Schema, "/draft-07/"), strings.Contains(parsed.Schema, "/draft-06/"):
+	case strings.Contains(parsed.Schema, "/draft-07/"), strings.Contains(parsed.Schema, "/draft-06/"),
+		parsed.Schema == "" && usesDraft7(ndjson.Parse(text), false):
 		parsed.Schema = "http://json-schema.org/draft-07/schema#"
 	case parsed.Schema == "", strings.Contains(parsed.Schema, "/draft/2020-12/"):
 		parsed.Schema = ""
@@ -38,6 +42,25 @@ func compileSchema(text []byte) (*schema, error) {
 		return nil, err
 	}
 	return &schema{resolved}, nil
+}
+
+// usesDraft7 reports whether a schema has keywords that 2020-12 has dropped.
+// areNames is true if the keys of v are those of properties.
+func usesDraft7(v ndjson.Value, areNames bool) bool {
+	if !areNames && (v.Get("items").Kind() == ndjson.Array || v.Get("dependencies").Exists()) {
+		return true
+	}
+	for key, member := range v.Members() {
+		if usesDraft7(member, !areNames && string(key) == "properties") {
+			return true
+		}
+	}
+	for element := range v.Elements() {
+		if usesDraft7(element, false) {
+			return true
+		}
+	}
+	return false
 }
 
 // validate returns the path of a value that breaks the schema, and how it does.
@@ -72,7 +95,7 @@ func pathStep(pointer string) string {
 	switch {
 	case inProperties:
 		return "." + strings.NewReplacer("~1", "/", "~0", "~").Replace(last)
-	case parent == "prefixItems":
+	case parent == "prefixItems", parent == "items" && strings.Trim(last, "0123456789") == "":
 		return "[" + last + "]"
 	case parent == "$defs", parent == "definitions":
 		return ""

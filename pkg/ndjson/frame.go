@@ -71,8 +71,8 @@ func (f *framer) fill(b *Batch, raw []byte) {
 		if f.cut(b, fresh) {
 			return
 		}
-		if len(b.data) > f.options.MaxRecord {
-			f.refuse(b)
+		if limit := f.limit(b.data); len(b.data) > limit {
+			f.refuse(b, limit)
 			return
 		}
 	}
@@ -128,9 +128,19 @@ func (f *framer) parse(data []byte) int {
 	return s.at
 }
 
+// maxNoise is how much of a line is held if it does not even start like JSON.
+const maxNoise = 32 << 20
+
+func (f *framer) limit(pending []byte) int {
+	if len(pending) > maxNoise && kinds[pending[0]] == Absent && f.options.Mode != Lines {
+		return maxNoise
+	}
+	return f.options.MaxRecord
+}
+
 // refuse reports the record in b as too long, without waiting for its end.
-func (f *framer) refuse(b *Batch) {
-	b.fault = tooLong(f.options.MaxRecord)
+func (f *framer) refuse(b *Batch, limit int) {
+	b.fault = tooLong(limit)
 	f.passSeam(b.data)
 	b.data, f.pending, f.skipped = nil, nil, 1
 }

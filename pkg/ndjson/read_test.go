@@ -190,3 +190,19 @@ func TestRepeatedDamageKeepsTheNextRecord(t *testing.T) {
 		}
 	}
 }
+
+type endless byte
+
+func (e endless) Read(p []byte) (int, error) {
+	for filled := copy(p, []byte{byte(e)}); filled < len(p); {
+		filled += copy(p[filled:], p[:filled])
+	}
+	return len(p), nil
+}
+
+func TestAnEndlessLineIsGivenUp(t *testing.T) {
+	got, err := describe(io.MultiReader(strings.NewReader("{}\n"), endless('x')), Options{}, false)
+	if want := []string{"1 {}", "2 damaged"}; !slices.Equal(got, want) || err == nil || err.Error() != "line 2 does not end" {
+		t.Errorf("got %q, %v; want %q and an error", got, err, want)
+	}
+}
