@@ -68,7 +68,7 @@ var filters = grammar{
 		"if <F> then <F> else <F> end", "if <C> then <F> end", "(try (<F>) catch (<F>))", "(try error(<F>) catch (<F>))",
 		"(<F> as $v | <F>)", "(<F> as {a: $v, $b} | $b, <F>)", "(<F> as [$v] ?// {$v} ?// $v | <F>)", "(<F> as {(<F>): $v} | <F>)",
 		"reduce (<F>) as $v (<F>; <F>)", "foreach (<F>) as $v (<F>; <F>; <F>)", "(label $out | <F>, break $out)",
-		"(<E> = <F>)", "(<E> |= <F>)", "(<E> += <F>)", "(<E> //= <F>)", "del(<E>)", "[path(<E>)]", "pick(<E>)",
+		"(<E> = <F>)", "(<E> |= <F>)", "(<E> += <F>)", "(<E> //= <F>)", "del(<E>)", "del(<P>, <P>)", "[path(<E>)]", "pick(<E>)",
 		"map(<F>)", "map_values(<F>)", "with_entries(<F>)", "with_entries(.value |= <F>)", "with_entries(select(.value | <C>))",
 		"first(<F>)", "last(<F>)", "limit(2; <F>)", "isempty(<F>)", "any(<F>)", "all(<F>; <F>)", "has(<F>)", "contains(<F>)",
 		"sort_by(<F>)", "group_by(<F>)", "unique_by(<F>)", "min_by(<F>)", "IN(<F>)", "add(<F>)", "walk(<P>?)",

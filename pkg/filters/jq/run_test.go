@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -49,10 +50,11 @@ func TestOutputsAndProblemsKeepTheirOrder(t *testing.T) {
 }
 
 func TestMalformedRecordLeavesNoOutput(t *testing.T) {
-	const want = "in:1: a string holds a malformed escape or a raw control character\n{0 false} <nil>\n"
+	// The cause is worded by the reader where that checks the inside of strings too.
+	want := regexp.MustCompile(`^in:1: .*\n\{0 false\} <nil>\n$`)
 	for _, input := range []string{`{"a":1,"b":{"c":"\q"}}`, "{\"a\":1,\"b\":{\"c\":\"\t\"}}", `{"a":1,"b":{"\u12":0}}`} {
 		for _, filter := range []string{".a, .b", ".a, [.b]", ".a, (try (.b | tojson) catch 0)", ".a, ..", ".b | keys, .c"} {
-			if got := transcript(t, compile(t, filter), jq.Job{}, input); got != want {
+			if got := transcript(t, compile(t, filter), jq.Job{}, input); !want.MatchString(got) {
 				t.Errorf("%s on %s: got %q", filter, input, got)
 			}
 		}

@@ -96,6 +96,24 @@ func setPath(v any, args []any) any {
 	return assign(v, []any{args[0], args[1:2], args[2]})
 }
 
+// deleteMembers is del for paths that consist of one or more keys.
+func deleteMembers(v any, args []any) any {
+	var editor value.Editor
+	result := v
+	for _, p := range args[0].([]any) {
+		path := p.([]any)
+		if old := lookUp(v, path); isError(old) {
+			return old
+		}
+		way, key := path[:len(path)-1], path[len(path)-1].(string)
+		parent, _ := lookUp(result, way).(value.Object)
+		if _, ok := parent[key]; ok {
+			result = change(&editor, result, way, func(any) any { return editor.DeleteMember(parent, key) })
+		}
+	}
+	return result
+}
+
 // release passes a value on to a place where it may be kept.
 func release(v any, args []any) any {
 	editorOf(args).Release(v)

@@ -32,7 +32,7 @@ func Options() []gojq.CompilerOption {
 
 		"__add": add, "__multiply": multiply, "__sum": sum,
 
-		"__setpath": setPath, "__assign": assign, "__grow": grow,
+		"__setpath": setPath, "__assign": assign, "__grow": grow, "__delete": deleteMembers,
 		"__begin_update": beginUpdate, "__store": store, "__end_update": endUpdate,
 		"__editor": newEditor, "__release": release, "__alternatives": alternatives,
 

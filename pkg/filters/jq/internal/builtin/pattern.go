@@ -82,7 +82,7 @@ func compilePattern(key patternKey) (*pattern, error) {
 		}
 	}
 	var err error
-	p.Regexp, err = regexp2.Compile(expandClasses(key.source), options,
+	p.Regexp, err = regexp2.Compile(translate(key.source), options,
 		regexp2.OptionMaintainCaptureOrder(), regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
 	if err != nil {
 		return nil, fmt.Errorf("invalid regular expression: %w", err)
@@ -98,13 +98,14 @@ func compilePattern(key patternKey) (*pattern, error) {
 	return p, nil
 }
 
-// expandClasses spells out the POSIX classes, which regexp2 knows only in a
-// mode that would confine \w and \d to ASCII.
-func expandClasses(source string) string {
-	if !strings.Contains(source, "[:") {
+// translate spells out the POSIX classes and the escaped underscore, which
+// regexp2 knows only in a mode that would confine \w and \d to ASCII.
+func translate(source string) string {
+	if !strings.Contains(source, "[:") && !strings.Contains(source, `\_`) {
 		return source
 	}
 	return strings.NewReplacer(
+		`\\`, `\\`, `\[`, `\[`, `\_`, `_`,
 		"[:alpha:]", `\p{L}\p{M}`, "[:alnum:]", `\p{L}\p{M}\d`, "[:digit:]", `\d`, "[:xdigit:]", `0-9A-Fa-f`,
 		"[:upper:]", `\p{Lu}`, "[:lower:]", `\p{Ll}`, "[:word:]", `\w`, "[:space:]", `\s`, "[:blank:]", `\p{Zs}\t`,
 		"[:punct:]", "\\p{P}$+<=>\\^`|~", "[:cntrl:]", `\p{Cc}`, "[:ascii:]", `\x00-\x7f`,

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/itchyny/gojq"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/syntax"
@@ -20,8 +22,8 @@ func noEditor() *gojq.Query { return syntax.Of(gojq.Term{Type: gojq.TermTypeNull
 // assignment rewrites =, |=, += and their kin.
 func (l *Lowerer) assignment(q, editor *gojq.Query) *gojq.Query {
 	var paths *gojq.Query
-	if path, ok := fixedPath(q.Left); ok {
-		paths = l.constant([]any{path})
+	if fixed, ok := fixedPaths(q.Left); ok && len(fixed) == 1 {
+		paths = l.constant(fixed)
 	} else {
 		paths = syntax.Collect(syntax.Call("path", l.query(q.Left, tracked)))
 	}
@@ -51,12 +53,29 @@ func update(editor, paths, f *gojq.Query) *gojq.Query {
 		syntax.Binary(each, gojq.OpComma, syntax.Call("__end_update", state)))
 }
 
-// fixedPath returns the path of a query such as .a.b, which then need not be tracked.
-func fixedPath(q *gojq.Query) (path []any, ok bool) {
-	if q.Term == nil || q.FuncDefs != nil {
+// deletion rewrites del if its paths are fixed, and else returns nil.
+func (l *Lowerer) deletion(targets *gojq.Query) *gojq.Query {
+	paths, ok := fixedPaths(targets)
+	if !ok || slices.ContainsFunc(paths, func(path any) bool { return len(path.([]any)) == 0 }) {
+		return nil
+	}
+	return syntax.Call("__delete", l.constant(paths))
+}
+
+// fixedPaths returns the paths of a query such as .a.b, .c, which then need not be tracked.
+func fixedPaths(q *gojq.Query) (paths []any, ok bool) {
+	switch {
+	case q.FuncDefs != nil:
+		return nil, false
+	case q.Op == gojq.OpComma:
+		left, leftOK := fixedPaths(q.Left)
+		right, rightOK := fixedPaths(q.Right)
+		return append(left, right...), leftOK && rightOK
+	case q.Term == nil:
 		return nil, false
 	}
 	start, steps := syntax.Split(q.Term)
+	var path []any
 	for _, step := range steps {
 		key, ok := syntax.Literal(step.Key)
 		if !ok || step.Optional {
@@ -64,5 +83,5 @@ func fixedPath(q *gojq.Query) (path []any, ok bool) {
 		}
 		path = append(path, key)
 	}
-	return path, start.Type == gojq.TermTypeIdentity
+	return []any{path}, start.Type == gojq.TermTypeIdentity
 }

@@ -34,6 +34,13 @@ func (e *Editor) SetMember(object Object, key string, v any) Object {
 	return object
 }
 
+// DeleteMember returns object without one member.
+func (e *Editor) DeleteMember(object Object, key string) Object {
+	object = e.ownObject(object)
+	delete(object, key)
+	return object
+}
+
 // Merge returns object with all the members of more set.
 func (e *Editor) Merge(object, more Object) Object {
 	object = e.ownObject(object)

@@ -29,6 +29,11 @@ func (l *Lowerer) function(f *gojq.Func, m mode) *gojq.Query {
 		}
 		return syntax.Suffixed(l.query(d.Syntax().Body, m))
 	}
+	if f.Name == "del" && len(f.Args) == 1 && l.isBuiltin("del", 1) {
+		if deletion := l.deletion(f.Args[0]); deletion != nil {
+			return deletion
+		}
+	}
 	var args []*gojq.Query
 	for _, arg := range f.Args {
 		args = append(args, l.query(arg, tracked))
