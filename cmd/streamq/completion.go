@@ -19,9 +19,9 @@ func (*completionCommand) Help() string {
 		`streamq completion fish > ~/.config/fish/completions/streamq.fish`)
 }
 
-func (c *completionCommand) Run(parsed *kong.Context, w *world) error {
+func (c *completionCommand) Run(w *world) error {
 	var script strings.Builder
-	map[string]func(*strings.Builder, []*kong.Node){"bash": completeBash, "zsh": completeZsh, "fish": completeFish}[c.Shell](&script, parsed.Model.Leaves(true))
+	map[string]func(*strings.Builder, []*kong.Node){"bash": completeBash, "zsh": completeZsh, "fish": completeFish}[c.Shell](&script, newParser("").Model.Children)
 	_, err := io.WriteString(w.stdout, script.String())
 	return err
 }

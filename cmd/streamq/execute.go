@@ -26,9 +26,6 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }
 
-// commandNames spares a jq filter the millisecond that building the grammar takes.
-var commandNames = []string{"watch", "text", "result", "trace", "tree", "stats", "gate", "run", "events", "report", "completion", "man", "help"}
-
 // execute is the whole program, as a function of its arguments and its world.
 func execute(ctx context.Context, argv []string, w *world) int {
 	args := argv[1:]
@@ -41,13 +38,13 @@ func execute(ctx context.Context, argv []string, w *world) int {
 		args = []string{"watch"}
 	case args[0] == "jq":
 		return w.jq(ctx, args[1:])
-	case slices.Contains(commandNames, args[0]), args[0] == "--help", args[0] == "-h", args[0] == "--version":
+	case slices.Contains(commandNames(), args[0]), args[0] == "--help", args[0] == "-h", args[0] == "--version":
 	case isWatchFlag(args[0]):
 		args = append([]string{"watch"}, args...)
 	default:
 		const compileError = 3
 		code := w.jq(ctx, args)
-		if near := nearest(args[0], commandNames); code == compileError && near != "" {
+		if near := nearest(args[0], commandNames()); code == compileError && near != "" {
 			fmt.Fprintf(w.stderr, "streamq: did you mean streamq %s?\n", near)
 		}
 		return code

@@ -11,25 +11,38 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// grammar is the one definition of the command line. Help, the manual page and
-// the completions are all made from it.
-type grammar struct {
-	Version kong.VersionFlag `help:"Print the version."`
+// A command is a word of the command line, with the struct that kong reads its flags into.
+type command struct {
+	name, help string
+	flags      any
+}
 
-	Watch      watchCommand      `cmd:"" help:"Show a run live, and end with a receipt. This is the default."`
-	Text       textCommand       `cmd:"" help:"Print the main agent's text as it arrives."`
-	Result     resultCommand     `cmd:"" help:"Print the structured output, or else the final answer."`
-	Trace      traceCommand      `cmd:"" help:"Print a line for each tool call."`
-	Tree       treeCommand       `cmd:"" help:"Print the subagents at every depth."`
-	Stats      statsCommand      `cmd:"" help:"Add up cost, tokens, time and calls."`
-	Gate       gateCommand       `cmd:"" help:"Print the verdict and its findings."`
-	Run        agentCommand      `cmd:"" help:"Start an agent, show it and supervise it."`
-	Events     eventsCommand     `cmd:"" help:"Print a JSON row for each event, alike for every agent."`
-	Report     reportCommand     `cmd:"" help:"Print a self-contained HTML page, or Markdown."`
-	JQ         struct{}          `cmd:"" name:"jq" help:"Run a jq command line. The word jq can be left out."`
-	Completion completionCommand `cmd:"" help:"Print the completion script for a shell."`
-	Man        manCommand        `cmd:"" help:"Print the manual page."`
-	Help       helpCommand       `cmd:"" hidden:""`
+// commands are the one definition of the command line. Help, the manual page and
+// the completions are all made from them.
+func commands() []command {
+	return []command{
+		{"watch", "Show a run live, and end with a receipt. This is the default.", new(watchCommand)},
+		{"text", "Print the main agent's text as it arrives.", new(textCommand)},
+		{"result", "Print the structured output, or else the final answer.", new(resultCommand)},
+		{"trace", "Print a line for each tool call.", new(traceCommand)},
+		{"tree", "Print the subagents at every depth.", new(treeCommand)},
+		{"stats", "Add up cost, tokens, time and calls.", new(statsCommand)},
+		{"gate", "Print the verdict and its findings.", new(gateCommand)},
+		{"run", "Start an agent, show it and supervise it.", new(agentCommand)},
+		{"events", "Print a JSON row for each event, alike for every agent.", new(eventsCommand)},
+		{"report", "Print a self-contained HTML page, or Markdown.", new(reportCommand)},
+		{"jq", "Run a jq command line. The word jq can be left out.", new(struct{})},
+		{"completion", "Print the completion script for a shell.", new(completionCommand)},
+		{"man", "Print the manual page.", new(manCommand)},
+		{"help", "Print the help for a command.", new(helpCommand)},
+	}
+}
+
+func commandNames() (names []string) {
+	for _, c := range commands() {
+		names = append(names, c.name)
+	}
+	return names
 }
 
 const description = `streamq reads the JSON that Claude Code, Qwen Code, Gemini CLI and Codex print when run headless. It shows the run, judges it and adds it up, and it is also a fast jq.
@@ -53,8 +66,19 @@ func currentVersion() string {
 	return version
 }
 
-func newParser(g *grammar, options ...kong.Option) *kong.Kong {
-	return kong.Must(g, append(options,
+// newParser returns the grammar of one command, or of all if only is not a name.
+// Building all would take a tenth of a short run's time.
+func newParser(only string, options ...kong.Option) *kong.Kong {
+	all := !slices.Contains(commandNames(), only)
+	for _, c := range commands() {
+		if all || c.name == only {
+			options = append(options, kong.DynamicCommand(c.name, c.help, "", c.flags))
+		}
+	}
+	var root struct {
+		Version kong.VersionFlag `help:"Print the version."`
+	}
+	return kong.Must(&root, append(options,
 		kong.Name("streamq"), kong.Description(description), kong.Vars{"version": "streamq " + currentVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.ExplicitGroups([]kong.Group{
@@ -83,7 +107,7 @@ func runCommand(ctx context.Context, args []string, w *world) error {
 
 func parse(args []string, w *world) (*kong.Context, error) {
 	exited := false // after --help or --version
-	parsed, err := newParser(new(grammar), kong.Writers(w.stdout, w.stderr), kong.Exit(func(int) { exited = true })).Parse(args)
+	parsed, err := newParser(args[0], kong.Writers(w.stdout, w.stderr), kong.Exit(func(int) { exited = true })).Parse(args)
 	if exited {
 		return nil, exitPass
 	}
@@ -100,13 +124,13 @@ func isWatchFlag(arg string) bool {
 		return true
 	}
 	return strings.HasPrefix(name, "--") && name != "--max-record" &&
-		slices.ContainsFunc(kong.Must(new(watchCommand)).Model.Flags, func(flag *kong.Flag) bool { return "--"+flag.Name == name })
+		slices.ContainsFunc(newParser("watch").Model.Children[0].Flags, func(flag *kong.Flag) bool { return "--"+flag.Name == name })
 }
 
 type helpCommand struct {
-	Command []string `arg:"" optional:""`
+	Command string `arg:"" optional:"" help:"The command."`
 }
 
 func (c *helpCommand) Run(ctx context.Context, w *world) error {
-	return exitCode(execute(ctx, slices.Concat([]string{"streamq"}, c.Command[:min(len(c.Command), 1)], []string{"--help"}), w))
+	return exitCode(execute(ctx, strings.Fields("streamq "+c.Command+" --help"), w))
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -122,16 +121,4 @@ func streamq(t *testing.T, stdin io.Reader, args ...string) outcome {
 	var stdout, stderr strings.Builder
 	code := execute(t.Context(), append([]string{"streamq"}, args...), &world{stdin: stdin, stdout: &stdout, stderr: &stderr})
 	return outcome{stdout.String(), stderr.String(), code}
-}
-
-func TestCommandNamesAreTheGrammars(t *testing.T) {
-	names := []string{}
-	for _, command := range newParser(new(grammar)).Model.Children {
-		if command.Name != "jq" {
-			names = append(names, command.Name)
-		}
-	}
-	if !slices.Equal(names, commandNames) {
-		t.Errorf("the grammar has %q, and commandNames %q", names, commandNames)
-	}
 }

@@ -14,15 +14,16 @@ type manCommand struct{}
 func (*manCommand) Help() string { return examples(`streamq man | man -l -`) }
 
 // Run prints each command's own flags under it, and the shared ones once.
-func (*manCommand) Run(parsed *kong.Context, w *world) error {
+func (*manCommand) Run(w *world) error {
 	var page strings.Builder
+	model := newParser("").Model
 	fmt.Fprintf(&page, ".TH STREAMQ 1 \"\" \"streamq %s\"\n.SH NAME\nstreamq \\- show, judge and query the JSON of coding agents\n", roff(currentVersion()))
 	page.WriteString(".SH SYNOPSIS\n.B streamq\n[COMMAND] [FLAGS] [FILE...]\n.br\n.B streamq\n[JQ FLAGS] FILTER [FILE...]\n.SH DESCRIPTION\n")
-	writeProse(&page, parsed.Model.Help)
+	writeProse(&page, model.Help)
 	page.WriteString(".SH COMMANDS\n")
 	shared := map[string][]*kong.Flag{}
 	var titles []string
-	for _, command := range parsed.Model.Leaves(true) {
+	for _, command := range model.Children {
 		fmt.Fprintf(&page, ".SS %s\n", roff(command.Summary()))
 		writeProse(&page, command.Help+"\n\n"+command.Detail)
 		for _, flag := range command.Flags {

@@ -13,7 +13,8 @@ type Call struct {
 	Tool string // the agent's name for it
 	Kind ToolKind
 	// Subject is the argument that tells most: a path, a command, a pattern.
-	// Several paths stand on a line each.
+	// Several paths stand on a line each. Without [WantInputs], a long one ends in
+	// an ellipsis after its first lines.
 	Subject string
 	// Creates is true for an edit that adds a file as well.
 	Creates bool
@@ -100,7 +101,7 @@ func (d *decoder) call(id ndjson.Value, tool string, input ndjson.Value) Call {
 	call := Call{ID: d.word(id), Tool: tool, Kind: KindOf(tool)}
 	if isRedacted(input) {
 		call.Subject = "(arguments redacted by the agent)"
-	} else if call.Subject = subject(call.Kind, input).Text(); call.Subject == "" && call.Kind != PlanTool {
+	} else if call.Subject = d.subjectText(subject(call.Kind, input)); call.Subject == "" && call.Kind != PlanTool {
 		call.Subject = listArguments(input)
 	}
 	if call.Kind == AgentTool {
@@ -139,6 +140,18 @@ func subject(kind ToolKind, input ndjson.Value) ndjson.Value {
 	default:
 		return ndjson.Value{}
 	}
+}
+
+// subjectText cuts only at the end of a line, which no secret outlasts.
+func (d *decoder) subjectText(v ndjson.Value) string {
+	const enough = 400
+	if quoted := v.Quoted(); len(quoted) > enough && !d.wants(WantInputs) {
+		if end := bytes.Index(quoted[enough:], []byte(`\n`)) + enough; end >= enough && quoted[end-1] != '\\' {
+			d.scratch, _ = ndjson.Unquote(d.scratch[:0], quoted[:end])
+			return string(d.scratch) + "\n…"
+		}
+	}
+	return v.Text()
 }
 
 func firstOf(object ndjson.Value, keys ...string) (v ndjson.Value) {

@@ -40,7 +40,7 @@ func (d *decoder) replace(c *Change, oldText, newText ndjson.Value) {
 	c.Known = true
 	before, after := splitLines(oldText.Text()), splitLines(newText.Text())
 	at := 0
-	for _, hunk := range lcs.DiffLines(before, after) {
+	for _, hunk := range hunks(before, after) {
 		d.addLines(c, " ", before[at:hunk.Start])
 		d.addLines(c, "-", before[hunk.Start:hunk.End])
 		d.addLines(c, "+", after[hunk.ReplStart:hunk.ReplEnd])
@@ -49,6 +49,24 @@ func (d *decoder) replace(c *Change, oldText, newText ndjson.Value) {
 		at = hunk.End
 	}
 	d.addLines(c, " ", before[at:])
+}
+
+// hunks spares the search for common lines where one short run of lines is
+// replaced, as in most edits.
+func hunks(before, after []string) []lcs.Diff {
+	h := lcs.Diff{End: len(before), ReplEnd: len(after)}
+	for h.Start < min(h.End, h.ReplEnd) && before[h.Start] == after[h.Start] {
+		h.Start++
+	}
+	for h.Start < min(h.End, h.ReplEnd) && before[h.End-1] == after[h.ReplEnd-1] {
+		h.End, h.ReplEnd = h.End-1, h.ReplEnd-1
+	}
+	h.ReplStart = h.Start
+	removed, added := before[h.Start:h.End], after[h.Start:h.ReplEnd]
+	if len(removed) > 8 || slices.ContainsFunc(removed, func(line string) bool { return slices.Contains(added, line) }) {
+		return lcs.DiffLines(before, after)
+	}
+	return []lcs.Diff{h}
 }
 
 func (d *decoder) addLines(c *Change, sign string, lines []string) {
@@ -68,8 +86,8 @@ func splitLines(text string) []string {
 }
 
 // patchedChange reads a change from the hunks that Claude reports.
-func (d *decoder) patchedChange(hunks ndjson.Value) (c Change) {
-	for hunk := range hunks.Elements() {
+func (d *decoder) patchedChange(patch ndjson.Value) (c Change) {
+	for hunk := range patch.Elements() {
 		c.Known = true
 		for line := range hunk.Get("lines").Elements() {
 			if hasPrefix(line, "+") {

@@ -123,15 +123,15 @@ func (d *decoder) claudeRetry(v, category ndjson.Value) {
 }
 
 // claudeAPIError decodes an error that is dressed as the assistant's text.
-func (d *decoder) claudeAPIError(v, content ndjson.Value) bool {
+func (d *decoder) claudeAPIError(v, message ndjson.Value) bool {
 	category := v.Get("error")
 	flagged := category.Kind() == ndjson.String || v.Get("isApiErrorMessage").True() || v.Get("is_api_error_message").True()
 	// Before there were flags, only the made-up model gave it away.
-	if !flagged && (!v.Get("message").Get("model").Is("<synthetic>") || !strings.HasPrefix(blocksText(content), "API Error")) {
+	if !flagged && (!hasPrefix(message.Get("model"), "<synthetic>") || !strings.HasPrefix(blocksText(message.Get("content")), "API Error")) {
 		return false
 	}
 	e := d.add(Failure)
-	e.Text, e.ID = blocksText(content), category.Text()
+	e.Text, e.ID = blocksText(message.Get("content")), category.Text()
 	d.identify(e, nil, 0)
 	return true
 }

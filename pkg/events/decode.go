@@ -25,6 +25,7 @@ type decoder struct {
 	outcomes []Outcome
 	spends   []Spend
 	words    [512]string
+	scratch  []byte
 }
 
 func (d *decoder) decodeBatch(batch *ndjson.Batch, want Want) {
@@ -73,12 +74,12 @@ func (d *decoder) badInput(f *flood, kind Kind, cause string) {
 
 // record hands a record to the dialect that its shape gives away.
 func (d *decoder) record(v ndjson.Value) {
-	kind := d.word(v.Get("type"))
-	if kind == "stream_event" {
+	typed := v.Get("type")
+	if string(typed.Quoted()) == "stream_event" {
 		d.streamEvent(v)
 		return
 	}
-	before := len(d.events)
+	kind, before := d.word(typed), len(d.events)
 	switch session := v.Get("sessionId"); {
 	case kind == "":
 		d.untyped(v)
@@ -128,7 +129,10 @@ func (d *decoder) wants(part Want) bool { return d.want&part != 0 }
 func (d *decoder) word(v ndjson.Value) string {
 	quoted := v.Quoted()
 	n := len(quoted)
-	if n == 0 || n > 64 {
+	if n == 0 {
+		return ""
+	}
+	if n > 64 {
 		return v.Text()
 	}
 	hash := uint64(quoted[0])<<8 | uint64(quoted[n-1])

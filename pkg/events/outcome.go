@@ -1,7 +1,8 @@
 package events
 
 import (
-	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -91,18 +92,29 @@ func countLines(text string) int {
 	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 }
 
-// countQuotedLines is countLines for text that is not decoded.
+// countQuotedLines is countLines for text that is not decoded. It tests eight
+// places at a time, since tool output is most of a log.
 func countQuotedLines(quoted []byte) int {
+	const ones, lows, highs = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
+	zeros := func(word uint64) uint64 { return ^(word&lows + lows | word) & highs }
 	lines := 0
-	for len(quoted) > 0 {
-		i := bytes.IndexByte(quoted, '\\')
-		if i < 0 || i+1 == len(quoted) {
-			return lines + 1
+	for i := 0; i < len(quoted); {
+		if i+9 < len(quoted) {
+			backslashes, next := binary.LittleEndian.Uint64(quoted[i:])^(ones*'\\'), binary.LittleEndian.Uint64(quoted[i+1:])
+			// After an escaped backslash, an n is only an n.
+			if zeros(backslashes|(next^ones*'\\')) == 0 {
+				lines += bits.OnesCount64(zeros(backslashes | (next ^ ones*'n')))
+				i += 8
+				continue
+			}
 		}
-		if quoted[i+1] == 'n' || i+2 == len(quoted) {
+		isEscape := quoted[i] == '\\' && i+1 < len(quoted)
+		if i++; isEscape {
+			i++
+		}
+		if i == len(quoted) || isEscape && quoted[i-1] == 'n' {
 			lines++
 		}
-		quoted = quoted[i+2:]
 	}
 	return lines
 }

@@ -18,7 +18,7 @@ const (
 	WantThinking                  // Thinking events
 	WantPrompts                   // the text of Prompt events
 	WantUsage                     // Usage events in streams, where results have the totals too
-	WantInputs                    // Call.Input
+	WantInputs                    // Call.Input, and all of a long Call.Subject
 	WantOutcomes                  // the counts in Change and Outcome, and Call.Plan
 	WantOutputs                   // Outcome.Output of calls that did not fail, and Change.Diff
 	WantOther                     // Other events
@@ -90,9 +90,8 @@ func outline(want Want) *ndjson.Outline {
 			result.Add("file")
 		}
 	}
-	if event := o.Add("event"); want&WantDeltas != 0 {
-		event.Add("delta")
-	}
+	o.Add("event", "delta")
+	o.Add("permission_denials", "tool_input")
 	o.Add("item")
 	return o
 }

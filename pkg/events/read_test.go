@@ -3,6 +3,7 @@ package events
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -128,6 +129,20 @@ func TestRespeltNumbersAndTimes(t *testing.T) {
 	for e, err := range Read(t.Context(), ndjson.From("test", strings.NewReader(input)), Options{}) {
 		if err != nil || e.Kind == Result && (e.Report.Cost.USD != 0.5 || e.Report.Own.Input != 7 || e.Time.UTC().Hour() != 9) {
 			t.Errorf("got %+v at %v, %v", e.Report, e.Time, err)
+		}
+	}
+}
+
+func TestLinesAreCountedAlikeQuotedOrNot(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 5000 {
+		text := make([]byte, random.IntN(40))
+		for i := range text {
+			text[i] = "\n\\n\"\taaaaaa"[random.IntN(11)]
+		}
+		quoted, _ := json.Marshal(string(text))
+		if got, want := countQuotedLines(quoted[1:len(quoted)-1]), countLines(string(text)); got != want {
+			t.Fatalf("%s: got %d lines, want %d", quoted, got, want)
 		}
 	}
 }

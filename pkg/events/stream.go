@@ -103,7 +103,7 @@ func errorText(v ndjson.Value) string { return either(v.Get("message"), v).Text(
 // and most of them are of no use to anyone, so the envelope is read last.
 func (d *decoder) streamEvent(v ndjson.Value) {
 	event := v.Get("event")
-	switch kind := d.word(event.Get("type")); kind {
+	switch string(event.Get("type").Quoted()) {
 	case "content_block_delta":
 		if d.wants(WantDeltas) {
 			d.delta(v, event.Get("delta"))

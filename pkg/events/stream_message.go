@@ -9,15 +9,18 @@ func (d *decoder) assistantMessage(v ndjson.Value) {
 	message := v.Get("message")
 	content, usage := message.Get("content"), message.Get("usage")
 	d.base.Reply = d.word(message.Get("id"))
-	if d.claudeAPIError(v, content) {
+	if d.claudeAPIError(v, message) {
 		return
 	}
-	d.block(Text, content, v.Get("uuid"))
+	if content.Kind() == ndjson.String {
+		d.block(Text, content, v.Get("uuid"))
+	}
 	for block := range content.Elements() {
-		switch d.word(block.Get("type")) {
+		switch string(block.Get("type").Quoted()) {
 		case "text":
-			d.block(Text, block.Get("text"), v.Get("uuid"))
-			d.markQwenAPIError(block.Get("text"), usage)
+			text := block.Get("text")
+			d.block(Text, text, v.Get("uuid"))
+			d.markQwenAPIError(text, usage)
 		case "thinking":
 			d.block(Thinking, block.Get("thinking"), v.Get("uuid"))
 		case "tool_use":
@@ -40,11 +43,15 @@ func (d *decoder) userMessage(v, details ndjson.Value) {
 		d.userText(v, content)
 	}
 	for block := range content.Elements() {
-		switch d.word(block.Get("type")) {
+		switch string(block.Get("type").Quoted()) {
 		case "text":
 			d.userText(v, block.Get("text"))
 		case "tool_result":
 			output := block.Get("content")
+			// Files that were read are most of all output, and details has their length.
+			if !d.wants(WantOutputs) && d.wants(WantOutcomes) && details.Get("file").Get("numLines").Exists() {
+				output = ndjson.Value{}
+			}
 			o := d.toolResult(block.Get("tool_use_id"), output, block.Get("is_error").True())
 			if !d.refineQwenOutcome(o, output) {
 				d.refineClaudeOutcome(o, v, output, details)

@@ -52,11 +52,14 @@ func NewJudge(policy Policy) (*Judge, error) {
 }
 
 // Want returns the parts of events that the policy needs.
-func (j *Judge) Want() events.Want {
+func (j *Judge) Want() (want events.Want) {
 	if j.rules.MaxTokens != nil || len(j.rules.Assert) > 0 {
-		return events.WantUsage
+		want |= events.WantUsage
 	}
-	return 0
+	if len(j.rules.require)+len(j.rules.forbid)+len(j.rules.allowedCalls) > 0 {
+		want |= events.WantInputs
+	}
+	return want
 }
 
 // Observe takes the next update of [runs.Follow].

@@ -19,6 +19,14 @@ type Trace struct {
 	held, picked []*runs.Call
 }
 
+// Want returns the parts of events that it needs.
+func (t *Trace) Want() events.Want {
+	if len(t.Tools) > 0 {
+		return events.WantOutcomes | events.WantInputs
+	}
+	return events.WantOutcomes
+}
+
 // Calls returns the calls that an update settles, which are valid until the next.
 func (t *Trace) Calls(u *runs.Update) []*runs.Call {
 	t.picked = t.picked[:0]

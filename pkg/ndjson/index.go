@@ -15,6 +15,8 @@ type index struct {
 	nodes   []node
 	tables  []table
 	scratch []byte
+	// fitting is how many nodes a record had that the next may be refitted to, or 0.
+	fitting int
 }
 
 // A node locates a value in the index's data. The record itself is node 0, so
@@ -44,6 +46,7 @@ func slot[Key string | []byte](key Key) uint {
 // value's length, or -1 if it is malformed or incomplete.
 func (x *index) load(data []byte, outline *Outline) int {
 	x.data, x.nodes, x.tables = data, append(x.nodes[:0], node{}), x.tables[:0]
+	x.fitting = 0
 	var end int
 	if isOpener(data[0]) {
 		end = x.children(0, 0, outline, 1)
@@ -51,6 +54,24 @@ func (x *index) load(data []byte, outline *Outline) int {
 		end = endOfValue(data, 0)
 	}
 	x.nodes[0].end = int32(end)
+	return end
+}
+
+// loadNext is load for a line that follows the one before it in the same buffer.
+func (x *index) loadNext(line []byte, outline *Outline) int {
+	if len(line) > maxRefit {
+		return x.load(line, outline)
+	}
+	// Looking into a value that was not indexed adds nodes out of order.
+	if x.fitting > 0 && x.fitting == len(x.nodes) {
+		if end := x.refit(line); end >= 0 {
+			return end
+		}
+	}
+	end := x.load(line, outline)
+	if end >= 0 && isOpener(line[0]) {
+		x.fitting = len(x.nodes)
+	}
 	return end
 }
 

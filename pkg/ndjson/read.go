@@ -19,7 +19,7 @@ const (
 	// maxWorkers bounds memory; more would only wait for the one reader.
 	maxWorkers = 8
 	// batchesPerWorker lets a worker go on while its results await their turn.
-	batchesPerWorker = 3
+	batchesPerWorker = 2
 )
 
 // Mode says what counts as a record.
@@ -135,11 +135,13 @@ func (p *pool[T]) run(ctx context.Context) {
 		}
 		p.work(&j.batch, &j.result)
 		j.done <- struct{}{}
+		// The consumer takes the result while that is still in this core's cache.
+		runtime.Gosched()
 	}
 }
 
 func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
-	p.reading.Lock()
+	p.awaitTurn()
 	if p.closed || ctx.Err() != nil || p.queue.empty() {
 		p.reading.Unlock()
 		p.close()
@@ -152,6 +154,19 @@ func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
 	p.queue.fill(&j.batch, *raw)
 	p.order <- j
 	return true
+}
+
+// awaitTurn takes the lock. A read of a file is over sooner than a thread can be
+// put to sleep and woken, so it is first waited for awake.
+func (p *pool[T]) awaitTurn() {
+	const tries = 300
+	for range tries {
+		if p.reading.TryLock() {
+			return
+		}
+		runtime.Gosched()
+	}
+	p.reading.Lock()
 }
 
 func (p *pool[T]) close() {

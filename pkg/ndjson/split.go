@@ -49,7 +49,7 @@ type splitter struct {
 
 func (s *splitter) reset(data []byte, from position, final bool) {
 	s.position, s.data, s.final = from, data, final
-	s.at, s.lineEnd, s.seam = 0, -1, -1
+	s.at, s.lineEnd, s.seam, s.index.fitting = 0, -1, -1, 0
 }
 
 // next moves on to the next record. It reports false at the end of the data, or
@@ -120,7 +120,7 @@ func (s *splitter) value() bool {
 	if !isContainer && !s.lineIsWhole() {
 		return false
 	}
-	if n := s.index.load(line, s.outline); n >= 0 && (isContainer || s.endsScalar(line[n:])) {
+	if n := s.index.loadNext(line, s.outline); n >= 0 && (isContainer || s.endsScalar(line[n:])) {
 		return s.whole(n, oneLine)
 	}
 	if !s.lineIsWhole() {

@@ -2,6 +2,7 @@ package ndjson
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"strconv"
 )
@@ -91,12 +92,30 @@ func (v Value) Get(key string) Value {
 	}
 	for at := x.tables[keys-1][slot(key)]; at != 0; {
 		n := &x.nodes[at]
-		if string(x.data[n.keyStart:n.keyEnd]) == key && !n.escapedKey || n.escapedKey && string(x.key(n)) == key {
+		if n.escapedKey {
+			if string(x.key(n)) == key {
+				return Value{x, at}
+			}
+		} else if int(n.keyEnd-n.keyStart) == len(key) && sameBytes(x.data[n.keyStart:], key) {
 			return Value{x, at}
 		}
 		at = n.rival
 	}
 	return Value{}
+}
+
+// sameBytes reports whether data starts with key. Two overlapping words cover
+// nearly every key, for less than a call to compare them would cost.
+func sameBytes(data []byte, key string) bool {
+	order, k, n := binary.LittleEndian, []byte(key), len(key)
+	switch {
+	case 4 <= n && n <= 8:
+		return order.Uint32(data) == order.Uint32(k) && order.Uint32(data[n-4:]) == order.Uint32(k[n-4:])
+	case 8 < n && n <= 16:
+		return order.Uint64(data) == order.Uint64(k) && order.Uint64(data[n-8:]) == order.Uint64(k[n-8:])
+	default:
+		return string(data[:n]) == key
+	}
 }
 
 // Members yields an object's keys and values in order, duplicates included.

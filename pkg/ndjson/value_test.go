@@ -66,3 +66,23 @@ func FuzzValue(f *testing.F) {
 		}
 	})
 }
+
+func FuzzRefit(f *testing.F) {
+	const record = `{"a":"x","b":{"c":1,"d":[2,"y"]},"e":[{}],"f":null}`
+	for _, next := range []string{record, `{"a":"xxx","b":{"c":{},"d":[-20,""]},"e":7,"f":"z"} `, `{"a":"x","b":{"c":1x`, `{"a":"","b":{"c":12,"D":[]}}`} {
+		f.Add([]byte(record), []byte(next))
+	}
+	outline := new(Outline)
+	outline.Add("b", "d")
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		if len(first) == 0 || len(second) == 0 {
+			return
+		}
+		var refitted, fresh index
+		refitted.loadNext(first, outline)
+		got, want := refitted.loadNext(second, outline), fresh.load(second, outline)
+		if got != want || got >= 0 && !reflect.DeepEqual(decode(Value{x: &refitted}), decode(Value{x: &fresh})) {
+			t.Errorf("after %q, %q ends at %d and is %v; alone it ends at %d", first, second, got, decode(Value{x: &refitted}), want)
+		}
+	})
+}

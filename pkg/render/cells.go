@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +20,10 @@ func cells(text string) int {
 // at an escape sequence. Most text is ASCII, which needs no search for clusters.
 func measure(text string, limit int) (length, width int, whole bool) {
 	for length < len(text) {
+		if rest := text[length:]; len(rest) > 8 && width+8 <= limit && isPrintableASCII(rest) {
+			length, width = length+8, width+8
+			continue
+		}
 		size, wide := 1, 1
 		if b := text[length]; b < ' ' {
 			break
@@ -34,6 +39,13 @@ func measure(text string, limit int) (length, width int, whole bool) {
 		length, width = length+size, width+wide
 	}
 	return length, width, length == len(text)
+}
+
+// isPrintableASCII tests eight bytes at once, and that no mark follows them.
+func isPrintableASCII(text string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	word := binary.LittleEndian.Uint64([]byte(text[:8]))
+	return (word|(word-ones*' ')|(word+ones))&highs == 0 && text[8] < utf8.RuneSelf
 }
 
 // clip cuts one line of clean text to width cells.

@@ -29,7 +29,9 @@ const (
 func (c *cleaner) clean(text string) string {
 	harmless := 0
 	for c.state == inText && harmless < len(text) {
-		if b := text[harmless]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
+		if len(text)-harmless > 8 && isPrintableASCII(text[harmless:]) {
+			harmless += 8
+		} else if b := text[harmless]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' {
 			harmless++
 		} else if r, size := utf8.DecodeRuneInString(text[harmless:]); size > 1 && !isControl(r) {
 			harmless += size

@@ -19,7 +19,7 @@ type traceView struct {
 	line   []byte
 }
 
-func (v *traceView) Want() events.Want      { return events.WantOutcomes }
+func (v *traceView) Want() events.Want      { return v.filter.Want() }
 func (v *traceView) Finish(filters.Verdict) {}
 
 func (v *traceView) Observe(u *runs.Update) {
@@ -46,7 +46,7 @@ type traceJSON struct {
 	row    object
 }
 
-func (v *traceJSON) Want() events.Want      { return events.WantOutcomes | events.WantInputs }
+func (v *traceJSON) Want() events.Want      { return v.filter.Want() | events.WantInputs }
 func (v *traceJSON) Finish(filters.Verdict) {}
 
 func (v *traceJSON) Observe(u *runs.Update) {
