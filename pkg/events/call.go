@@ -98,7 +98,7 @@ func (d *decoder) toolCall(id ndjson.Value, tool string, input ndjson.Value) *Ev
 
 func (d *decoder) call(id ndjson.Value, tool string, input ndjson.Value) Call {
 	tool, input = unwrapQwenCall(tool, input)
-	call := Call{ID: d.word(id), Tool: tool, Kind: KindOf(tool)}
+	call := Call{ID: id.Text(), Tool: tool, Kind: KindOf(tool)}
 	if isRedacted(input) {
 		call.Subject = "(arguments redacted by the agent)"
 	} else if call.Subject = d.subjectText(subject(call.Kind, input)); call.Subject == "" && call.Kind != PlanTool {

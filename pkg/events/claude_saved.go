@@ -15,7 +15,7 @@ func (d *decoder) claudeRow(kind string, v, session ndjson.Value) {
 	case "progress":
 		// Versions 2.1 repeat a subagent's rows inside those of the main agent.
 		data := v.Get("data")
-		if !data.Get("type").Is("agent_progress") {
+		if string(data.Get("type").Quoted()) != "agent_progress" {
 			d.beginUnused(v, session)
 			return
 		}

@@ -74,12 +74,11 @@ func (d *decoder) badInput(f *flood, kind Kind, cause string) {
 
 // record hands a record to the dialect that its shape gives away.
 func (d *decoder) record(v ndjson.Value) {
-	typed := v.Get("type")
-	if string(typed.Quoted()) == "stream_event" {
+	kind, before := string(v.Get("type").Quoted()), len(d.events)
+	if kind == "stream_event" {
 		d.streamEvent(v)
 		return
 	}
-	kind, before := d.word(typed), len(d.events)
 	switch session := v.Get("sessionId"); {
 	case kind == "":
 		d.untyped(v)
@@ -93,11 +92,8 @@ func (d *decoder) record(v ndjson.Value) {
 		d.begin(nil, v.Get("session_id"), ndjson.Value{})
 	}
 	if d.wants(WantOther) && (len(d.events) == before || d.onlyOpensSession(before)) {
-		if subtype := v.Get("subtype").Text(); subtype != "" {
-			kind += "/" + subtype
-		}
 		e := d.add(Other)
-		e.Text, e.Dialect = kind, nil
+		e.Text, e.Dialect = strings.TrimSuffix(v.Get("type").Text()+"/"+v.Get("subtype").Text(), "/"), nil
 	}
 }
 
@@ -111,7 +107,10 @@ func (d *decoder) untyped(v ndjson.Value) {
 // begin starts on a record. A nil dialect is that of the records before it.
 func (d *decoder) begin(dialect *Dialect, session, timestamp ndjson.Value) {
 	b := &d.base
-	b.Dialect, b.Session, b.Time = dialect, d.word(session), parseTime(timestamp)
+	if string(session.Quoted()) != b.Session {
+		b.Session = session.Text()
+	}
+	b.Dialect, b.Time = dialect, parseTime(timestamp)
 	b.ParentCall, b.TaskID, b.Reply = "", "", ""
 }
 
@@ -125,7 +124,7 @@ func (d *decoder) add(kind Kind) *Event {
 
 func (d *decoder) wants(part Want) bool { return d.want&part != 0 }
 
-// word is Text for the short strings that recur, such as names and ids.
+// word is Text for the short strings that recur, such as the names of tools.
 func (d *decoder) word(v ndjson.Value) string {
 	quoted := v.Quoted()
 	n := len(quoted)

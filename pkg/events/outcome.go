@@ -49,7 +49,7 @@ const shortOutput = 80
 // toolResult adds the outcome of a call, for the dialect to refine. The content
 // is a string or a list of blocks.
 func (d *decoder) toolResult(id, content ndjson.Value, failed bool) *Outcome {
-	o := keep(&d.outcomes, Outcome{CallID: d.word(id), Status: CallOK})
+	o := keep(&d.outcomes, Outcome{CallID: id.Text(), Status: CallOK})
 	e := d.add(ToolResult)
 	e.Outcome = o
 	d.identify(e, id.Quoted(), 0)

@@ -50,6 +50,10 @@ func isRedacted(input ndjson.Value) bool { return input.Get("__redacted").Exists
 
 // refineQwenOutcome reads Qwen's set phrases, and reports whether it met one.
 func (d *decoder) refineQwenOutcome(o *Outcome, output ndjson.Value) bool {
+	// Most output starts with none of the phrases' letters.
+	if quoted := output.Quoted(); o.Status != CallError && (len(quoted) == 0 || quoted[0] != 'S' && quoted[0] != 'B' && quoted[0] != 'C') {
+		return false
+	}
 	line, _, _ := strings.Cut(o.Output, "\n")
 	switch {
 	case hasPrefix(output, "Skipped: this turn's structured_output"):

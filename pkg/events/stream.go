@@ -110,7 +110,7 @@ func (d *decoder) streamEvent(v ndjson.Value) {
 		}
 	case "message_start":
 		d.beginStream(v)
-		d.add(ReplyStart).Reply = d.word(event.Get("message").Get("id"))
+		d.add(ReplyStart).Reply = event.Get("message").Get("id").Text()
 	case "message_delta":
 		d.beginStream(v)
 		d.add(ReplyEnd)

@@ -8,7 +8,9 @@ import (
 func (d *decoder) assistantMessage(v ndjson.Value) {
 	message := v.Get("message")
 	content, usage := message.Get("content"), message.Get("usage")
-	d.base.Reply = d.word(message.Get("id"))
+	if d.wants(WantText|WantDeltas|WantThinking|WantUsage) || d.base.Dialect.Saved {
+		d.base.Reply = message.Get("id").Text()
+	}
 	if d.claudeAPIError(v, message) {
 		return
 	}

@@ -85,11 +85,12 @@ func (j *Judge) checkLoad(r *runs.Run, e *events.Event) {
 
 func (j *Judge) checkDenial(r *runs.Run, c *runs.Call) {
 	f := Finding{Check: Denied, Message: describeCall(c) + " was denied", Detail: c.Target, Source: c.Source, Line: c.Line}
-	if f.Advice = "Accept this with --allow denied or --allow denied:" + c.Tool + "."; r.Dialect.GrantFlag != "" {
-		f.Advice = fmt.Sprintf("Grant it with the agent's %s %s, or accept this with --allow denied.", r.Dialect.GrantFlag, c.Tool)
-	}
-	if r.Dialect.Attended {
-		f.Advice = ""
+	switch {
+	case r.Dialect.Attended:
+	case r.Dialect.GrantFlag == "":
+		f.Advice = "Accept this with --allow denied."
+	default:
+		f.Advice = "Grant it with the agent's " + r.Dialect.GrantFlag + " " + c.Tool + ", or accept this with --allow denied."
 	}
 	allowed := slices.ContainsFunc(j.rules.allowedCalls, func(p Pattern) bool { return p.covers(c) })
 	j.find(r, f, weight{allowed: allowed})

@@ -17,6 +17,9 @@ type index struct {
 	scratch []byte
 	// fitting is how many nodes a record had that the next may be refitted to, or 0.
 	fitting int
+	// changes[:changed] are those of the last refit.
+	changes [maxChanges]change
+	changed int
 }
 
 // A node locates a value in the index's data. The record itself is node 0, so
@@ -46,7 +49,7 @@ func slot[Key string | []byte](key Key) uint {
 // value's length, or -1 if it is malformed or incomplete.
 func (x *index) load(data []byte, outline *Outline) int {
 	x.data, x.nodes, x.tables = data, append(x.nodes[:0], node{}), x.tables[:0]
-	x.fitting = 0
+	x.fitting, x.changed = 0, 0
 	var end int
 	if isOpener(data[0]) {
 		end = x.children(0, 0, outline, 1)

@@ -1,6 +1,7 @@
 package ndjson
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -12,52 +13,60 @@ const (
 	maxChanges = 10
 )
 
+// A change is a value that differs from the last record's, and how far it
+// moves all that follows it.
+type change struct{ node, oldEnd, shift int32 }
+
 // refit is load for a record that differs from the last one only in values that
-// are not indexed inside. It returns -1 for any other, and then changes nothing.
+// are not indexed inside. It returns -1 for any other.
 func (x *index) refit(data []byte) int {
-	type change struct{ node, oldEnd, shift int32 }
-	var changes [maxChanges]change
-	nodes := x.nodes
+	nodes, guesses := x.nodes, x.changed
 	old, count, at, shift := x.data[:nodes[0].end], 0, 0, 0
 	for leaf := 1; ; leaf++ {
-		if at += commonPrefix(old[at:], data[at+shift:]); at == len(old) {
-			break
-		}
-		for leaf < len(nodes) && (int(nodes[leaf].end) < at || nodes[leaf].table != 0) {
-			leaf++
-		}
-		if leaf == len(nodes) || int(nodes[leaf].start) > at || count == maxChanges {
-			return -1
+		// The values that changed last time are likely to change again.
+		if guess := int(x.changes[min(count, maxChanges-1)].node); count < guesses && guess >= leaf && nodes[guess].table == 0 &&
+			bytes.HasPrefix(data[at+shift:], old[at:nodes[guess].start]) {
+			leaf = guess
+		} else {
+			if at += commonPrefix(old[at:], data[at+shift:]); at == len(old) {
+				break
+			}
+			for leaf < len(nodes) && (int(nodes[leaf].end) < at || nodes[leaf].table != 0) {
+				leaf++
+			}
+			if leaf == len(nodes) || int(nodes[leaf].start) > at || count == maxChanges {
+				return -1
+			}
 		}
 		end := endOfValue(data, int(nodes[leaf].start)+shift)
 		if end < 0 {
 			return -1
 		}
 		at = int(nodes[leaf].end)
-		if end-at != shift {
-			shift = end - at
-			changes[count] = change{int32(leaf), int32(at), int32(shift)}
-			count++
-		}
+		x.changes[count] = change{int32(leaf), int32(at), int32(end - at - shift)}
+		shift, count = end-at, count+1
 	}
-	x.data = data
+	x.data, x.changed = data, count
 	// From the last change back, so that the ends to compare with are still the old ones.
 	for k := count - 1; k >= 0; k-- {
-		c := changes[k]
-		if k > 0 {
-			c.shift -= changes[k-1].shift
-		}
-		for i := range nodes[:c.node+1] {
-			if nodes[i].end >= c.oldEnd {
-				nodes[i].end += c.shift
-			}
-		}
-		for i := range nodes[c.node+1:] {
-			n := &nodes[int(c.node)+1+i]
-			n.keyStart, n.keyEnd, n.start, n.end = n.keyStart+c.shift, n.keyEnd+c.shift, n.start+c.shift, n.end+c.shift
+		if x.changes[k].shift != 0 {
+			move(nodes, x.changes[k])
 		}
 	}
 	return len(old) + shift
+}
+
+func move(nodes []node, c change) {
+	before, after := nodes[:c.node+1], nodes[c.node+1:]
+	for i := range before {
+		if before[i].end >= c.oldEnd {
+			before[i].end += c.shift
+		}
+	}
+	for i := range after {
+		n := &after[i]
+		n.keyStart, n.keyEnd, n.start, n.end = n.keyStart+c.shift, n.keyEnd+c.shift, n.start+c.shift, n.end+c.shift
+	}
 }
 
 func commonPrefix(a, b []byte) int {

@@ -1,8 +1,11 @@
 package ndjson
 
 import (
+	"bytes"
 	"encoding/json"
+	"math/bits"
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -68,21 +71,31 @@ func FuzzValue(f *testing.F) {
 }
 
 func FuzzRefit(f *testing.F) {
-	const record = `{"a":"x","b":{"c":1,"d":[2,"y"]},"e":[{}],"f":null}`
-	for _, next := range []string{record, `{"a":"xxx","b":{"c":{},"d":[-20,""]},"e":7,"f":"z"} `, `{"a":"x","b":{"c":1x`, `{"a":"","b":{"c":12,"D":[]}}`} {
-		f.Add([]byte(record), []byte(next))
+	const record = `{"a":"x","b":{"c":1,"d":[2,"y"]},"e":[{}],"f":null}` + "\n"
+	for _, next := range []string{
+		record, `{"a":"xxx","b":{"c":{},"d":[-20,""]},"e":7,"f":"z"} `, `{"a":"x","b":{"c":1x`, `{"a":"","b":{"c":12,"D":[]}}`,
+		`{"a":1}` + "\n" + `{"a":{}}` + "\n" + `{"a":{"b":2}}`,
+	} {
+		f.Add([]byte(record+next+"\n"+record), uint8(0))
+		f.Add([]byte(record+next+"\n"+record), uint8(255))
 	}
 	outline := new(Outline)
 	outline.Add("b", "d")
-	f.Fuzz(func(t *testing.T, first, second []byte) {
-		if len(first) == 0 || len(second) == 0 {
-			return
-		}
+	// The bits of lookInto say which lines are decoded, which changes their index.
+	f.Fuzz(func(t *testing.T, lines []byte, lookInto uint8) {
 		var refitted, fresh index
-		refitted.loadNext(first, outline)
-		got, want := refitted.loadNext(second, outline), fresh.load(second, outline)
-		if got != want || got >= 0 && !reflect.DeepEqual(decode(Value{x: &refitted}), decode(Value{x: &fresh})) {
-			t.Errorf("after %q, %q ends at %d and is %v; alone it ends at %d", first, second, got, decode(Value{x: &refitted}), want)
+		for line := range bytes.Lines(lines) {
+			got, want := refitted.loadNext(line, outline), fresh.load(line, outline)
+			copied := refitted
+			if lookInto = bits.RotateLeft8(lookInto, 1); lookInto&1 == 0 {
+				copied.nodes, copied.tables = slices.Clone(copied.nodes), slices.Clone(copied.tables)
+			}
+			if got != want || got >= 0 && !reflect.DeepEqual(decode(Value{x: &copied}), decode(Value{x: &fresh})) {
+				t.Fatalf("in %q, %q ends at %d; alone it ends at %d and is %v", lines, line, got, want, decode(Value{x: &fresh}))
+			}
+			if lookInto&1 == 1 {
+				refitted = copied
+			}
 		}
 	})
 }
