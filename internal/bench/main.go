@@ -45,6 +45,9 @@ func main() {
 			log.Fatal(err)
 		}
 	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		log.Fatal(err)
+	}
 	b := &bench{streamq: *binary, inputs: &inputs{folder, *megabytes * 1e6, *seed}, runs: *runs}
 	err = b.run(chosen)
 	if *keep == "" {

@@ -82,9 +82,13 @@ func (f *framer) fill(b *Batch, raw []byte) {
 // Only what follows the last seam has to be parsed for that.
 func (f *framer) cut(b *Batch, fresh int) bool {
 	data, end := b.data, 0
-	switch seam := lastSeam(data, fresh); {
+	seam := lastSeam(data, fresh)
+	if seam > 0 {
+		f.decideLayout(data[:seam])
+	}
+	switch {
 	case seam == 0 && !f.wait.worthParsing(data, f.options.Mode):
-	case seam == 0 || f.layout == undecided && f.options.Mode != Lines:
+	case seam == 0:
 		end = f.parse(data)
 	case seam > bulk && isUnfinishedLine(data[seam:]):
 		f.passSeam(data[:seam])
@@ -107,6 +111,15 @@ const bulk = 32 << 10
 func isUnfinishedLine(text []byte) bool {
 	last := text[len(text)-1]
 	return startsRecord(text) && last != '}' && !isSpace(last) && endOfLine(text, 0) == len(text)
+}
+
+// decideLayout reads as far as the source's first record, if that is still to come.
+func (f *framer) decideLayout(data []byte) {
+	s := &f.splitter
+	s.reset(data, f.position, true)
+	for s.layout == undecided && f.options.Mode != Lines && s.next() {
+	}
+	f.layout = s.layout
 }
 
 func (f *framer) passSeam(passed []byte) {

@@ -8,6 +8,7 @@ type queue struct {
 	options *Options
 	open    io.ReadCloser // sources[0], once it is being read
 	framer  framer
+	buffers buffers
 }
 
 func (q *queue) empty() bool { return len(q.sources) == 0 }
@@ -17,8 +18,7 @@ func (q *queue) fill(b *Batch, raw []byte) {
 	b.Source, b.First, b.Last, b.Err = q.sources[0].Name, q.open == nil, false, nil
 	b.splitter.options, b.splitter.outline = q.options, q.options.Outline
 	b.data, b.fault = b.data[:0], nil
-	// Memory follows the records in hand, not the largest there has been.
-	if cap(b.data) > 16*readSize {
+	if q.buffers.takeIfLarge(b.data) {
 		b.data, b.splitter.index = nil, index{}
 	}
 	if b.First {
@@ -41,7 +41,7 @@ func (q *queue) openSource() error {
 	}
 	q.open = source
 	q.framer = framer{
-		text:     newTextReader(source, q.options.MaxRecord),
+		text:     newTextReader(source, &q.buffers),
 		options:  q.options,
 		splitter: splitter{options: q.options, index: q.framer.splitter.index},
 		position: position{line: 1},

@@ -81,7 +81,7 @@ func Map[T any](ctx context.Context, sources []Source, options Options, work fun
 		defer stop()
 		jobs := options.Workers * batchesPerWorker
 		p := &pool[T]{
-			queue: queue{sources: sources, options: &options},
+			queue: queue{sources: sources, options: &options, buffers: buffers{limit: options.MaxRecord}},
 			work:  work,
 			free:  make(chan *job[T], jobs),
 			order: make(chan *job[T], jobs),

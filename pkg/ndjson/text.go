@@ -13,27 +13,22 @@ import (
 // [transform.Reader], which would turn one large read into many of 4 kB.
 type textReader struct {
 	source  io.Reader
-	limit   int // the longest record
+	buffers *buffers
 	decoder transform.Transformer
 	partial []byte // the start of a character
 	// unchanged is true once the decoder has settled on passing the bytes through.
 	started, unchanged bool
 }
 
-func newTextReader(source io.Reader, limit int) textReader {
-	return textReader{source: source, limit: limit, decoder: unicode.BOMOverride(transform.Nop)}
+func newTextReader(source io.Reader, buffers *buffers) textReader {
+	return textReader{source: source, buffers: buffers, decoder: unicode.BOMOverride(transform.Nop)}
 }
 
 // appendTo appends the text of one read, made through the buffer raw.
 func (t *textReader) appendTo(text, raw []byte) ([]byte, error) {
 	// Two bytes of UTF-16 make at most three of UTF-8.
 	if room := len(raw)*3/2 + 3; cap(text)-len(text) < room {
-		// Room that is never filled takes no memory, so large steps leave the least behind.
-		size := 4 * len(text)
-		if size > t.limit/2 {
-			size = max(t.limit, len(text))
-		}
-		text = append(make([]byte, 0, size+2*len(raw)), text...)
+		text = t.buffers.grow(text, room)
 	}
 	if t.unchanged {
 		n, err := t.source.Read(text[len(text):][:len(raw)])

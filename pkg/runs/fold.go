@@ -64,7 +64,7 @@ func Follow(ctx context.Context, sources []ndjson.Source, options Options) iter.
 // Fold is [Follow] for events that are already being read.
 func Fold(stream iter.Seq2[*events.Event, error], options Options) iter.Seq2[*Update, error] {
 	return func(yield func(*Update, error) bool) {
-		f := &fold{options: options, yield: yield, totals: map[string]runningTotal{}}
+		f := &fold{options: options, yield: yield}
 		for event, err := range stream {
 			if f.event = event; err != nil {
 				f.endRuns(func(r *Run) bool { return !r.Dialect.Saved })
@@ -99,8 +99,7 @@ type fold struct {
 	current *Run
 	open    []*Run
 	started int
-	// totals outlive their runs, as a session can be resumed in a later one.
-	totals map[string]runningTotal
+	totals  sessionTotals
 }
 
 func (f *fold) emit(u Update) {

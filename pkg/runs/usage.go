@@ -44,6 +44,26 @@ type runningTotal struct {
 	source string
 }
 
+// sessionTotals outlive their runs, as a session can be resumed in a later one.
+// To keep memory constant, they forget a session that is long past.
+type sessionTotals struct{ recent, earlier map[string]runningTotal }
+
+const rememberedSessions = 10_000
+
+func (s *sessionTotals) of(session string) runningTotal {
+	if total, ok := s.recent[session]; ok {
+		return total
+	}
+	return s.earlier[session]
+}
+
+func (s *sessionTotals) set(session string, total runningTotal) {
+	if len(s.recent) == rememberedSessions {
+		s.recent, s.earlier = nil, s.recent
+	}
+	put(&s.recent, session, total)
+}
+
 // countReply counts a reply once, although each of its blocks repeats its usage.
 func (f *fold) countReply(r *Run, agent *Agent, e *events.Event) {
 	l, spend := &r.state.ledger, *e.Spend
@@ -91,13 +111,13 @@ func (f *fold) book(r *Run, report *events.Report) {
 
 // newSpends returns what a report adds to the session's earlier ones.
 func (f *fold) newSpends(r *Run, report *events.Report) events.Spends {
-	before := f.totals[r.Session]
+	before := f.totals.of(r.Session)
 	if hasRestarted(before, report, r.Source) {
 		before = runningTotal{}
 	}
 	// A failed turn may report nothing at all, which is no new start.
 	if report.Totals.Sum().Tokens.Total() > 0 || report.Cost.USD > 0 {
-		f.totals[r.Session] = runningTotal{report.Totals, report.Cost.USD, r.Source}
+		f.totals.set(r.Session, runningTotal{report.Totals, report.Cost.USD, r.Source})
 	}
 	if report.Fresh != nil {
 		return append(slices.Clip(report.Fresh), events.Spend{Cost: events.Cost{Known: report.Cost.Known}})
@@ -158,5 +178,7 @@ func (f *fold) closeAccount(r *Run) {
 			r.Usage.Exact = false
 		}
 	}
-	delete(f.totals, "")
+	if r.Session == "" {
+		f.totals.set("", runningTotal{})
+	}
 }
