@@ -96,3 +96,19 @@ func standIns(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 		return next(ctx, args)
 	}
 }
+
+// The filters of the cookbook have a test beside the jq command.
+func TestCookbookCommands(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../../docs/jq.md")
+	must(err)
+	lines := regexp.MustCompile(`(?m)^streamq (text|result|trace|tree|stats|gate) .*`).FindAllString(string(page), -1)
+	for _, line := range lines {
+		if out, err := shell(t, strings.Replace(line, "run.jsonl", "fixtures/claude/schema-ok.jsonl", 1)); err != nil {
+			t.Errorf("%s: %v\n%s", line, err, out)
+		}
+	}
+	if len(lines) == 0 {
+		t.Error("the cookbook has no commands")
+	}
+}

@@ -48,6 +48,9 @@ func (s *session) openInput(ctx context.Context) error {
 		tee := input.NewTee(file)
 		taps, s.atInputEnd = append(taps, tee.Tap), append(s.atInputEnd, tee.Close)
 	}
+	if s.IdleTimeout > 0 {
+		taps = append(taps, s.supervisor.tap)
+	}
 	if s.agent != nil {
 		return s.startAgent(taps)
 	}
@@ -96,16 +99,5 @@ func (s *session) countBytes(progress *live.Progress) input.Tap {
 	})
 	progress.Start(func() string { return s.errStyle.ProgressBar(done.Load(), total()) })
 	s.atInputEnd = append(s.atInputEnd, progress.Stop)
-	return func(r io.Reader) io.Reader { return countingReader{r, &done} }
-}
-
-type countingReader struct {
-	io.Reader
-	count *atomic.Int64
-}
-
-func (r countingReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.count.Add(int64(n))
-	return n, err
+	return func(r io.Reader) io.Reader { return input.Observed(r, func(n int) { done.Add(int64(n)) }) }
 }

@@ -2,12 +2,16 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
+	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/runs"
 )
@@ -15,8 +19,11 @@ import (
 // A supervisor decides when to stop waiting for the input, and remembers why.
 type supervisor struct {
 	idleTimeout, grace time.Duration
-	// The timers are touched only by the goroutine that reads.
-	idleTimer, graceTimer *time.Timer
+	idleTimer          *time.Timer
+	// awaited is the finding to make if the idle timer fires; nil while we are busy.
+	awaited atomic.Pointer[filters.Finding]
+	// graceTimer is touched only by the goroutine that reads.
+	graceTimer *time.Timer
 
 	mu sync.Mutex
 	// end makes the input end: it stops the reading, or the agent.
@@ -26,7 +33,13 @@ type supervisor struct {
 }
 
 func newSupervisor(idleTimeout, grace time.Duration, end func()) *supervisor {
-	return &supervisor{idleTimeout: idleTimeout, grace: grace, end: end}
+	s := &supervisor{idleTimeout: idleTimeout, grace: grace, end: end}
+	s.idleTimer = time.AfterFunc(math.MaxInt64, func() {
+		if timeout := s.awaited.Load(); timeout != nil {
+			s.stop(timeout)
+		}
+	})
+	return s
 }
 
 // wait starts the clocks, as the input may now be silent. The run may be nil.
@@ -44,15 +57,21 @@ func (s *supervisor) wait(judge *filters.Judge, r *runs.Run) {
 			Check: filters.IdleTimeout, Message: fmt.Sprintf("nothing came for %s; %s", s.idleTimeout, last), Detail: detail,
 			Advice: "The agent may hang. Raise --idle-timeout if such a silence is normal, or add --grace if it lingers after its result.",
 		}
-		s.idleTimer = time.AfterFunc(s.idleTimeout, func() { s.stop(timeout) })
+		s.idleTimer.Reset(s.idleTimeout)
+		s.awaited.Store(timeout)
 	}
+}
+
+// tap restarts the clock on silence with every read, since a long record that
+// comes slowly is no silence.
+func (s *supervisor) tap(r io.Reader) io.Reader {
+	return input.Observed(r, func(int) { s.idleTimer.Reset(s.idleTimeout) })
 }
 
 // wake stops the clock on silence: time spent on output is not the agent's.
 func (s *supervisor) wake() {
-	if s.idleTimer != nil {
-		s.idleTimer.Stop()
-		s.idleTimer = nil
+	if s.idleTimeout > 0 {
+		s.awaited.Store(nil)
 	}
 }
 
@@ -80,6 +99,7 @@ func (s *supervisor) hasStopped() bool {
 // finish tells the judge why the input was cut short, and reports whether it was.
 func (s *supervisor) finish(judge *filters.Judge) bool {
 	s.wake()
+	s.idleTimer.Stop()
 	if s.graceTimer != nil {
 		s.graceTimer.Stop()
 	}

@@ -24,6 +24,20 @@ const maxWindow = 128 << 20
 // A Tap sees the bytes of a source as they are stored, before any decompression.
 type Tap func(io.Reader) io.Reader
 
+// Observed returns r, with onRead told the size of each read.
+func Observed(r io.Reader, onRead func(n int)) io.Reader { return observed{r, onRead} }
+
+type observed struct {
+	io.Reader
+	onRead func(int)
+}
+
+func (o observed) Read(p []byte) (int, error) {
+	n, err := o.Reader.Read(p)
+	o.onRead(n)
+	return n, err
+}
+
 // File returns the source that reads path, decompressed if need be.
 func File(path string, taps ...Tap) ndjson.Source {
 	return source(path, func() (io.ReadCloser, error) { return os.Open(path) }, taps)
