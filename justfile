@@ -29,7 +29,7 @@ fuzz time="2m":
     set -euo pipefail
     for package in $(go list ./...); do
         for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
-            go test -run '^$' -fuzz "^$target\$" -fuzztime {{time}} -fuzzminimizetime 2s "$package"
+            go test -run '^$' -fuzz "^$target\$" -fuzztime {{time}} -fuzzminimizetime 10x "$package"
         done
     done
 

@@ -53,8 +53,8 @@ func (c *cleaner) clean(text string) string {
 	return out.String()
 }
 
-// next reads one character. No sequence outlasts its line, so one that is never
-// closed cannot swallow the text after it.
+// next reads one character. No sequence outlasts its line, nor a short one its
+// word, so one that is never closed cannot swallow the text after it.
 func (c *cleaner) next(r rune) (_ rune, shown bool) {
 	state := c.state
 	c.state = inText
@@ -74,9 +74,9 @@ func (c *cleaner) next(r rune) (_ rune, shown bool) {
 		c.state = inControlSequence
 	case r == '\u009d', state == inEscape && strings.ContainsRune("]PX^_", r):
 		c.state = inControlString
-	case state == inEscape && ' ' <= r && r <= '/', state == inControlSequence && ' ' <= r && r <= '?':
+	case state == inEscape && ' ' < r && r <= '/', state == inControlSequence && ' ' < r && r <= '?':
 		c.state = state
-	case (state == inEscape || state == inControlSequence) && r <= '~':
+	case (state == inEscape || state == inControlSequence) && ' ' < r && r <= '~':
 	default:
 		return r, r == '\t' || !isControl(r)
 	}

@@ -1,20 +1,11 @@
 package render
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
-
-	"github.com/streamq/streamq/pkg/events"
-	"github.com/streamq/streamq/pkg/filters"
-	"github.com/streamq/streamq/pkg/ndjson"
-	"github.com/streamq/streamq/pkg/runs"
 )
 
 var cleanings = map[string]string{
@@ -95,7 +86,7 @@ func FuzzSanitiser(f *testing.F) {
 		if pieces := c.clean(string(runes[:cut])) + c.clean(string(runes[cut:])); pieces != clean {
 			t.Errorf("%q is %q in pieces, and %q whole", text, pieces, clean)
 		}
-		if line := (Style{Masker: testMasker}).line(text+" "+token, int(at)); strings.Contains(line, token[4:]) || cells(line) > int(at) {
+		if line := (Style{Masker: testMasker}).line(text+" "+token, int(at)); strings.Count(line, token[4:]) > strings.Count(clean, token[4:]) || cells(line) > int(at) {
 			t.Errorf("%q gives the line %q", text, line)
 		}
 		testMasker.settled(clean)
@@ -125,54 +116,4 @@ func checkHarmless(t *testing.T, text string) {
 	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return isControl(r) && r != '\n' && r != '\t' }) {
 		t.Errorf("a terminal would obey %q", text)
 	}
-}
-
-// FuzzViews takes any input through every dialect, the fold, the judge and the views.
-func FuzzViews(f *testing.F) {
-	for _, pattern := range []string{"*/*.json*", "transcripts/faults/*", "transcripts/*/*/*.jsonl", "transcripts/*/*/chats/*"} {
-		paths, _ := filepath.Glob("../../fixtures/" + pattern)
-		for _, path := range paths {
-			if text, err := os.ReadFile(path); err == nil && len(text) < 16<<10 {
-				f.Add(text)
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, input []byte) {
-		var human, machine bytes.Buffer
-		text, lines, style := bufio.NewWriter(&human), bufio.NewWriter(&machine), Style{Masker: testMasker, Width: len(input) % 2 * 60}
-		notes, log, gate := NewNotes(text, style, nil), NewLog(text, style, LogOptions{Density: Verbose}), NewGate(text, style, false)
-		views := []View{
-			log, gate, NewText(text, style, filters.Text{Thinking: true, Subagents: true}, notes), NewResult(text, ResultOptions{}),
-			NewTrace(text, style, filters.Trace{}), NewTree(text, style, TreeOptions{Calls: true}), NewMarkdown(text, style), NewHTML(text, style),
-			NewStats(text, style, filters.StatsOptions{By: filters.ByRun}, Table, notes), NewStats(lines, style, filters.StatsOptions{By: filters.ByModel}, JSON, notes),
-			NewGate(lines, style, true), NewEvents(lines, true), NewTraceJSON(lines, style, filters.Trace{}), NewTree(lines, style, TreeOptions{Calls: true, JSON: true}),
-		}
-		judge, err := filters.NewJudge(filters.Policy{ForbidTools: []string{"Bash(rm *)", "Edit(*.env)"}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		judge.OnFinding = func(f filters.Finding) { log.Finding(f); gate.Finding(f); notes.Finding(f) }
-		options := runs.Options{KeepCalls: true, Options: events.Options{Want: events.WantAll, Workers: 1}}
-		for u, err := range runs.Follow(t.Context(), ndjson.From("input", bytes.NewReader(input)), options) {
-			if err != nil {
-				t.Fatal(err)
-			}
-			judge.Observe(u)
-			for _, view := range views {
-				view.Observe(u)
-			}
-			human.WriteString(log.Status(time.Time{}).Footer(time.Unix(9, 0), 40, 10))
-		}
-		verdict := judge.Verdict()
-		for _, view := range views {
-			view.Finish(verdict)
-		}
-		_, _ = text.Flush(), lines.Flush()
-		checkHarmless(t, strings.ToValidUTF8(human.String(), "")+machine.String())
-		for line := range bytes.Lines(machine.Bytes()) {
-			if !json.Valid(line) {
-				t.Errorf("this is not JSON: %s", line)
-			}
-		}
-	})
 }

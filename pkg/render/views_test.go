@@ -1,0 +1,113 @@
+package render
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+func smallFixtures() (texts [][]byte) {
+	for _, pattern := range []string{"*/*.json*", "transcripts/faults/*", "transcripts/*/*/*.jsonl", "transcripts/*/*/*/*.jsonl", "transcripts/*/*/*/*/*.json*"} {
+		paths, _ := filepath.Glob("../../fixtures/" + pattern)
+		for _, path := range paths {
+			if text, err := os.ReadFile(path); err == nil && len(text) > 0 && len(text) < 32<<10 {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}
+
+func FuzzViews(f *testing.F) {
+	for _, text := range smallFixtures() {
+		f.Add(text)
+	}
+	f.Fuzz(checkViews)
+}
+
+// FuzzMixedEvents keeps the JSON sound, and mixes up its meaning: the order of
+// events, their agents, and the values of their fields.
+func FuzzMixedEvents(f *testing.F) {
+	for seed := range uint64(200) {
+		f.Add(seed)
+	}
+	texts := smallFixtures()
+	field := regexp.MustCompile(`":("[^"\\]*"|null|true|false|\d+)`)
+	values := []string{
+		`null`, `""`, `{}`, `[]`, `true`, `-1`, `1e300`, `"\u001b[2J\u009b"`, `"call_01_0"`, `"toolu_01Mock000000000000000001"`,
+		`"s1"`, `"Agent"`, `"failed"`, `"9999-12-31T23:59:59Z"`, `"0001-01-01T00:00:01Z"`, `"a\nb\n"`, `"日本語 **"`,
+	}
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var lines [][]byte
+		for range 1 + random.IntN(3) {
+			lines = slices.AppendSeq(lines, bytes.Lines(texts[random.IntN(len(texts))]))
+		}
+		for range random.IntN(12) {
+			i, k := random.IntN(len(lines)), random.IntN(len(lines))
+			switch found := field.FindAllSubmatchIndex(lines[i], -1); {
+			case random.IntN(4) == 0:
+				lines[i], lines[k] = lines[k], lines[i]
+			case random.IntN(4) == 0 || len(found) == 0:
+				lines[i] = lines[k]
+			default:
+				at := found[random.IntN(len(found))]
+				lines[i] = slices.Concat(lines[i][:at[2]], []byte(values[random.IntN(len(values))]), lines[i][at[3]:])
+			}
+		}
+		checkViews(t, slices.Concat(lines...))
+	})
+}
+
+// checkViews takes input through every dialect, the fold, the judge and the views.
+func checkViews(t *testing.T, input []byte) { //nolint:thelper // It is the whole of a fuzz target.
+	var human, machine bytes.Buffer
+	text, lines, style := bufio.NewWriter(&human), bufio.NewWriter(&machine), Style{Masker: testMasker, Width: len(input) % 2 * 60}
+	notes, log, gate := NewNotes(text, style, nil), NewLog(text, style, LogOptions{Density: Verbose}), NewGate(text, style, false)
+	views := []View{
+		log, gate, NewText(text, style, filters.Text{Thinking: true, Subagents: true}, notes), NewResult(text, ResultOptions{}),
+		NewTrace(text, style, filters.Trace{}), NewTree(text, style, TreeOptions{Calls: true}), NewMarkdown(text, style), NewHTML(text, style),
+		NewStats(text, style, filters.StatsOptions{By: filters.ByRun}, Table, notes), NewStats(lines, style, filters.StatsOptions{By: filters.ByModel}, JSON, notes),
+		NewGate(lines, style, true), NewEvents(lines, true), NewTraceJSON(lines, style, filters.Trace{}), NewTree(lines, style, TreeOptions{Calls: true, JSON: true}),
+	}
+	judge, err := filters.NewJudge(filters.Policy{ForbidTools: []string{"Bash(rm *)", "Edit(*.env)"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	judge.OnFinding = func(f filters.Finding) { log.Finding(f); gate.Finding(f); notes.Finding(f) }
+	options := runs.Options{KeepCalls: true, Options: events.Options{Want: events.WantAll, Workers: 1}}
+	for u, err := range runs.Follow(t.Context(), ndjson.From("input", bytes.NewReader(input)), options) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		judge.Observe(u)
+		for _, view := range views {
+			view.Observe(u)
+		}
+		human.WriteString(log.Status(time.Time{}).Footer(time.Unix(9, 0), 40, 10))
+	}
+	verdict := judge.Verdict()
+	for _, view := range views {
+		view.Finish(verdict)
+	}
+	_, _ = text.Flush(), lines.Flush()
+	checkHarmless(t, strings.ToValidUTF8(human.String(), "")+machine.String())
+	for line := range bytes.Lines(machine.Bytes()) {
+		if !json.Valid(line) {
+			t.Errorf("this is not JSON: %s", line)
+		}
+	}
+}
