@@ -117,7 +117,8 @@ func isUnfinishedLine(text []byte) bool {
 func (f *framer) decideLayout(data []byte) {
 	s := &f.splitter
 	s.reset(data, f.position, true)
-	for s.layout == undecided && f.options.Mode != Lines && s.next() {
+	for more := f.options.Mode != Lines; more && s.layout == undecided; {
+		more = s.next()
 	}
 	f.layout = s.layout
 }
