@@ -2,7 +2,9 @@ package render
 
 import (
 	"bufio"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/streamq/streamq/pkg/filters"
 )
@@ -118,13 +120,18 @@ func (p printer) printHeadline(v filters.Verdict) {
 }
 
 // notChecked returns a line for each reason that some checks were not made.
+// It leaves out a check whose finding has said so.
 func (s Style) notChecked(v filters.Verdict) (lines []string) {
 	at := map[string]int{}
 	for _, check := range v.Checks {
 		reason, skipped := v.NotChecked[check]
-		if i, listed := at[reason]; skipped && listed {
+		said := func(f filters.Finding) bool { return f.Check == check && strings.HasSuffix(f.Message, reason) }
+		if !skipped || v.Totals.Runs == 0 || slices.ContainsFunc(v.Findings, said) {
+			continue
+		}
+		if i, listed := at[reason]; listed {
 			lines[i] += ", " + string(check)
-		} else if skipped && v.Totals.Runs > 0 {
+		} else {
 			at[reason], lines = len(lines), append(lines, "Not checked, as "+s.line(reason, maxDetail)+": "+string(check))
 		}
 	}
