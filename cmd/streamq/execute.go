@@ -40,7 +40,12 @@ func execute(ctx context.Context, argv []string, w *world) int {
 		return w.jq(ctx, args[1:])
 	case slices.Contains(commandNames(), args[0]), args[0] == "--help", args[0] == "-h", args[0] == "--version":
 	case isWatchFlag(args[0]):
-		args = append([]string{"watch"}, args...)
+		code := w.command(ctx, append([]string{"watch"}, args...))
+		isCommand := func(arg string) bool { return slices.Contains(commandNames(), arg) }
+		if i := slices.IndexFunc(args, isCommand); code == int(exitTrouble) && i >= 0 {
+			fmt.Fprintf(w.stderr, "streamq: for the command %[1]s, put it before the flags: streamq %[1]s …\n", args[i])
+		}
+		return code
 	default:
 		const compileError = 3
 		code := w.jq(ctx, args)
@@ -49,6 +54,10 @@ func execute(ctx context.Context, argv []string, w *world) int {
 		}
 		return code
 	}
+	return w.command(ctx, args)
+}
+
+func (w *world) command(ctx context.Context, args []string) int {
 	err := runCommand(ctx, args, w)
 	code, reported := errors.AsType[exitCode](err)
 	if err != nil && !reported {

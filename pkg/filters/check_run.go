@@ -25,7 +25,7 @@ func (j *Judge) checkRun(r *runs.Run) {
 	case r.Unclosed():
 		last, detail := lastActivity(r)
 		end.Check, end.Message, end.Detail = NoResult, "the run has no result; "+last, detail
-		end.Advice = "The agent was killed, crashed or met a limit: see its stderr and exit status, or start it with streamq run."
+		end.Advice = "The agent was killed, crashed or met a limit: see its stderr, and its exit status, which streamq run explains."
 		j.find(r, end, weight{})
 		j.cannotCheck(r, "a turn has no result", RunError, StoppedByHook, EmptyAnswer)
 	case succeeded && r.Payload == nil && strings.TrimSpace(r.Answer) == "" && !j.wantsPayload(r):
