@@ -45,7 +45,7 @@ func (s Style) text(untrusted string) string { return s.Masker.Mask(Clean(untrus
 // clipped secret could no longer be recognised.
 func (s Style) line(untrusted string, width int) string {
 	// No secret or escape sequence outlasts a line, so later lines need no look.
-	if enough := 2 * width; len(untrusted) > enough {
+	if enough := 2 * max(width, 0); len(untrusted) > enough {
 		if end := strings.IndexByte(untrusted[enough:], '\n'); end >= 0 {
 			if head := oneLine(s.text(untrusted[:enough+end])); cells(head) > width {
 				return clip(head, width)

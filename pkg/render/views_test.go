@@ -35,7 +35,7 @@ func FuzzViews(f *testing.F) {
 	for _, text := range smallFixtures() {
 		f.Add(text)
 	}
-	f.Fuzz(checkViews)
+	f.Fuzz(func(t *testing.T, input []byte) { checkViews(t, input, len(input)%2*60) })
 }
 
 // FuzzMixedEvents keeps the JSON sound, and mixes up its meaning: the order of
@@ -68,14 +68,27 @@ func FuzzMixedEvents(f *testing.F) {
 				lines[i] = slices.Concat(lines[i][:at[2]], []byte(values[random.IntN(len(values))]), lines[i][at[3]:])
 			}
 		}
-		checkViews(t, slices.Concat(lines...))
+		checkViews(t, slices.Concat(lines...), random.IntN(2)*random.IntN(100))
 	})
 }
 
+func TestViewsOnNarrowTerminals(t *testing.T) {
+	for _, name := range []string{"claude/subagent-nested-forward", "qwen/coding"} {
+		input, err := os.ReadFile("../../fixtures/" + name + ".jsonl")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for width := 1; width <= 60; width++ {
+			checkViews(t, input, width)
+		}
+	}
+}
+
 // checkViews takes input through every dialect, the fold, the judge and the views.
-func checkViews(t *testing.T, input []byte) { //nolint:thelper // It is the whole of a fuzz target.
+// A width of 0 stands for no terminal.
+func checkViews(t *testing.T, input []byte, width int) { //nolint:thelper // It is the whole of a fuzz target.
 	var human, machine bytes.Buffer
-	text, lines, style := bufio.NewWriter(&human), bufio.NewWriter(&machine), Style{Masker: testMasker, Width: len(input) % 2 * 60}
+	text, lines, style := bufio.NewWriter(&human), bufio.NewWriter(&machine), Style{Masker: testMasker, Width: width}
 	notes, log, gate := NewNotes(text, style, nil), NewLog(text, style, LogOptions{Density: Verbose}), NewGate(text, style, false)
 	views := []View{
 		log, gate, NewText(text, style, filters.Text{Thinking: true, Subagents: true}, notes), NewResult(text, ResultOptions{}),
@@ -98,6 +111,7 @@ func checkViews(t *testing.T, input []byte) { //nolint:thelper // It is the whol
 			view.Observe(u)
 		}
 		human.WriteString(log.Status(time.Time{}).Footer(time.Unix(9, 0), 40, 10))
+		human.WriteString(log.Status(time.Time{}).Footer(time.Unix(9, 0), width, width/3))
 	}
 	verdict := judge.Verdict()
 	for _, view := range views {
