@@ -10,6 +10,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/jqcmd"
 	"github.com/streamq/streamq/pkg/render"
 )
@@ -32,7 +33,7 @@ func execute(ctx context.Context, argv []string, w *world) int {
 	switch {
 	case strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "jq":
 		return w.jq(ctx, args)
-	case len(args) == 0 && isTerminal(w.stdin):
+	case len(args) == 0 && host.IsTerminal(w.stdin):
 		args = []string{"--help"}
 	case len(args) == 0:
 		args = []string{"watch"}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/streamq/streamq/internal/agent"
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -65,7 +66,7 @@ func (c *agentCommand) Run(ctx context.Context, w *world) error {
 func (s *session) startAgent(taps []input.Tap) error {
 	// In a process group of its own, an agent that read the terminal would be stopped.
 	stdin := s.stdin
-	if isTerminal(stdin) {
+	if host.IsTerminal(stdin) {
 		stdin = nil
 	}
 	signals := make(chan os.Signal, 2)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/internal/live"
 )
@@ -23,7 +24,7 @@ func (s *session) findInput() error {
 		s.isLive = true
 	case s.Follow && (len(s.Files) != 1 || s.Files[0] == stdinPath):
 		return errors.New("--follow takes one file")
-	case len(s.Files) == 0 && isTerminal(s.stdin):
+	case len(s.Files) == 0 && host.IsTerminal(s.stdin):
 		return errors.New("there is no input: pipe an agent in, or name a file")
 	case len(s.Files) == 0:
 		s.paths, s.isLive = []string{stdinPath}, !isRegularFile(s.stdin)
@@ -82,8 +83,8 @@ func (s *session) create(path string, mode os.FileMode) (*os.File, error) {
 
 // wantsProgress is true if a terminal would wait for files with nothing to show.
 func (s *session) wantsProgress() bool {
-	return !s.isLive && !slices.Contains(s.paths, stdinPath) && isTerminal(s.stderr) && s.getenv("TERM") != "dumb" &&
-		(s.printsAtEnd || !isTerminal(s.stdout))
+	return !s.isLive && !slices.Contains(s.paths, stdinPath) && host.IsTerminal(s.stderr) && s.getenv("TERM") != "dumb" &&
+		(s.printsAtEnd || !host.IsTerminal(s.stdout))
 }
 
 // countBytes starts the progress bar, and returns the tap that feeds it.

@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/live"
 	"github.com/streamq/streamq/pkg/render"
 )
@@ -25,8 +26,8 @@ func (s *session) openOutput() {
 	}
 	s.errStyle = s.style
 	s.style.Color, s.errStyle.Color = s.colors(s.stdout, s.Color), s.colors(s.stderr, s.Color)
-	s.style.Width, _ = terminalSize(s.stdout)
-	s.errStyle.Width, _ = terminalSize(s.stderr)
+	s.style.Width, _ = host.TerminalSize(s.stdout)
+	s.errStyle.Width, _ = host.TerminalSize(s.stderr)
 
 	s.sink, s.errSink = s.stdout, s.stderr
 	if s.agent != nil {

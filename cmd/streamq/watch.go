@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/live"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
@@ -49,7 +50,7 @@ func (f *watchFlags) view(s *session) (render.View, error) {
 		s.options.Clock = time.Now
 	}
 	if options.Footer {
-		width, height := terminalSize(s.stdout)
+		width, height := host.TerminalSize(s.stdout)
 		v.screen = live.NewScreen(s.stdout, width, height, s.environ)
 		s.out.Reset(v.screen)
 		s.atInputEnd = append(s.atInputEnd, v.closeScreen)

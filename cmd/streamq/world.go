@@ -4,9 +4,8 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
-	"golang.org/x/term"
+	"github.com/streamq/streamq/internal/host"
 )
 
 // A world is all that the program is given beside its arguments.
@@ -16,14 +15,7 @@ type world struct {
 	environ        []string
 }
 
-func (w *world) getenv(name string) string {
-	for _, entry := range slices.Backward(w.environ) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (w *world) getenv(name string) string { return host.Getenv(w.environ, name) }
 
 func (w *world) inGitHub() bool { return w.getenv("GITHUB_ACTIONS") == "true" }
 
@@ -37,24 +29,7 @@ func (w *world) reachesRunner(stream io.Writer) bool {
 
 // colors resolves --color for a stream.
 func (w *world) colors(stream io.Writer, choice string) bool {
-	return choice == "always" || choice == "auto" && isTerminal(stream) && w.getenv("NO_COLOR") == "" && w.getenv("TERM") != "dumb"
-}
-
-func isTerminal(stream any) bool {
-	width, _ := terminalSize(stream)
-	return width > 0
-}
-
-// terminalSize returns zeros for a stream that is no terminal.
-func terminalSize(stream any) (width, height int) {
-	file, ok := stream.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return 0, 0
-	}
-	if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 && height > 0 {
-		return width, height
-	}
-	return 80, 24
+	return choice == "always" || choice == "auto" && host.IsTerminal(stream) && w.getenv("NO_COLOR") == "" && w.getenv("TERM") != "dumb"
 }
 
 // fileInfo returns nil for a stream that is no open file.
@@ -75,7 +50,7 @@ func isRegularFile(stream any) bool {
 // isSharedStream reports whether two writers lead to one terminal, pipe or file.
 func isSharedStream(a, b io.Writer) bool {
 	info := fileInfo(a)
-	return os.SameFile(info, fileInfo(b)) && (info.Mode()&os.ModeDevice == 0 || isTerminal(a))
+	return os.SameFile(info, fileInfo(b)) && (info.Mode()&os.ModeDevice == 0 || host.IsTerminal(a))
 }
 
 func isRegularPath(path string) bool {

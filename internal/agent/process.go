@@ -94,7 +94,7 @@ type output struct {
 func (o output) Read(p []byte) (int, error) {
 	if o.process.exited.Load() {
 		// What is in the pipe is read however long the reader took to come back.
-		_ = o.pipe.SetReadDeadline(time.Now().Add(straggling))
+		cutOff(o.pipe)
 	}
 	n, err := o.pipe.Read(p)
 	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
@@ -104,5 +104,5 @@ func (o output) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// cutOff ends a read that is already waiting.
+// cutOff limits the wait for output, also for a read that is already waiting.
 func cutOff(pipe *os.File) { _ = pipe.SetReadDeadline(time.Now().Add(straggling)) }

@@ -106,12 +106,16 @@ func (b *bench) time(w workload) error {
 	}
 	pipe, pipeErr := best(b.runs, ours, path, true)
 	fmt.Printf("%-28s%8s%8.0f%8s%8d", w.name, file.millis(nil), float64(size)/1e6/file.took.Seconds(), pipe.millis(pipeErr), max(file.peak, pipe.peak)>>20)
+	var output []byte
+	if w.isFilter() {
+		output = digest(ours, path)
+	}
 	for _, peer := range b.peers {
 		if w.peerArgs == nil {
 			break
 		}
 		theirs, mark := append([]string{peer}, w.peerArgs...), ""
-		if w.isFilter() && !bytes.Equal(digest(ours, path), digest(theirs, path)) {
+		if w.isFilter() && !bytes.Equal(output, digest(theirs, path)) {
 			if mark = "≠"; peer == "jq" {
 				b.wrong++
 			}

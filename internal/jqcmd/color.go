@@ -1,10 +1,7 @@
 package jqcmd
 
 import (
-	"os"
 	"strings"
-
-	"golang.org/x/term"
 )
 
 // palette returns jq's colours with those of JQ_COLORS in their place. If the
@@ -18,13 +15,4 @@ func palette(setting string) (_ *[8]string, ok bool) {
 		copy(colors[:], strings.Split(strings.TrimSuffix(setting, ":"), ":"))
 	}
 	return &colors, true
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	if !ok {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0 && term.IsTerminal(int(file.Fd()))
 }

@@ -7,10 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"syscall"
 
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/pkg/filters/jq"
 )
@@ -43,7 +42,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 		return c.print(help)
 	case c.version:
 		return c.print(version)
-	case len(c.words) == 0 && (c.fromFile || isTerminal(stdin) && isTerminal(stdout)):
+	case len(c.words) == 0 && (c.fromFile || host.IsTerminal(stdin) && host.IsTerminal(stdout)):
 		return c.fail(exitUsage, errors.New("a filter is missing\nFor the usage, see: streamq jq --help"))
 	}
 	return c.run(ctx)
@@ -59,7 +58,7 @@ type command struct {
 }
 
 func (c *command) run(ctx context.Context) int {
-	filter, err := c.readFiles(ctx, c.getenv("HOME"))
+	filter, err := c.readFiles(ctx, host.Getenv(c.environ, "HOME"))
 	if err != nil {
 		return c.fail(exitUsage, err)
 	}
@@ -76,7 +75,7 @@ func (c *command) run(ctx context.Context) int {
 	job := c.job
 	job.Sources, job.Output, job.Stderr, job.Report = c.sources(c.stdin), c.stdout, c.stderr, c.report
 	job.Format.Colors = c.colors()
-	job.Unbuffered = job.Unbuffered || isTerminal(c.stdout)
+	job.Unbuffered = job.Unbuffered || host.IsTerminal(c.stdout)
 	outcome, err := program.Run(ctx, job)
 	if err != nil {
 		return c.stop(err)
@@ -85,10 +84,10 @@ func (c *command) run(ctx context.Context) int {
 }
 
 func (c *command) colors() *[8]string {
-	if c.monochrome || !c.color && (c.getenv("NO_COLOR") != "" || !isTerminal(c.stdout)) {
+	if c.monochrome || !c.color && (host.Getenv(c.environ, "NO_COLOR") != "" || !host.IsTerminal(c.stdout)) {
 		return nil
 	}
-	colors, ok := palette(c.getenv("JQ_COLORS"))
+	colors, ok := palette(host.Getenv(c.environ, "JQ_COLORS"))
 	if !ok {
 		c.warn(errors.New("JQ_COLORS is ignored, as it is not a list such as 1;30:0;31"))
 	}
@@ -151,13 +150,4 @@ func (c *command) warn(err error) { fmt.Fprintf(c.stderr, "streamq: %v\n", err) 
 func (c *command) fail(status int, err error) int {
 	c.warn(err)
 	return status
-}
-
-func (c *command) getenv(key string) string {
-	for _, entry := range slices.Backward(c.environ) {
-		if text, ok := strings.CutPrefix(entry, key+"="); ok {
-			return text
-		}
-	}
-	return ""
 }

@@ -79,13 +79,14 @@ func (d *decoder) record(v ndjson.Value) {
 		d.streamEvent(v)
 		return
 	}
-	switch session := v.Get("sessionId"); {
+	session := v.Get("sessionId")
+	switch isSaved := session.Exists() && !v.Get("session_id").Exists(); {
 	case kind == "":
 		d.untyped(v)
 		return
-	case session.Exists() && !v.Get("session_id").Exists() && isQwenRow(kind, v):
+	case isSaved && isQwenRow(kind, v):
 		d.qwenRow(kind, v, session)
-	case session.Exists() && !v.Get("session_id").Exists():
+	case isSaved:
 		d.claudeRow(kind, v, session)
 	case d.streamRecord(kind, v) || d.geminiRecord(kind, v) || d.codexRecord(kind, v):
 	default:

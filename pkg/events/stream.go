@@ -43,11 +43,7 @@ func (d *decoder) streamRecord(kind string, v ndjson.Value) bool {
 }
 
 func (d *decoder) beginStream(v ndjson.Value) {
-	timestamp := v.Get("timestamp")
-	if !timestamp.Exists() {
-		timestamp = v.Get("written_at")
-	}
-	d.begin(eitherStream, v.Get("session_id"), timestamp)
+	d.begin(eitherStream, v.Get("session_id"), firstOf(v, "timestamp", "written_at"))
 	d.base.ParentCall = d.word(v.Get("parent_tool_use_id"))
 }
 

@@ -192,7 +192,7 @@ func (j *Judge) cannotCheck(r *runs.Run, reason string, checks ...Check) {
 		if !j.rules.isNamed(check) || j.rules.Init && check == MCPNotReady {
 			continue
 		}
-		f := Finding{Check: check, Message: "cannot be checked: " + reason}
+		f := Finding{Check: check, Message: "cannot be checked: " + reason, NotChecked: true}
 		if r != nil {
 			f.Run, f.Session, f.Source, f.Line = r.Number, r.Session, r.Source, r.Line
 		}

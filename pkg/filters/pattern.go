@@ -73,8 +73,8 @@ func (p Pattern) String() string { return p.text }
 
 // Matches reports whether the call, or any command in it, matches.
 func (p Pattern) Matches(c *runs.Call) bool {
-	if !p.matchesTool(c) || p.argument == nil {
-		return p.matchesTool(c)
+	if isTool := p.matchesTool(c); !isTool || p.argument == nil {
+		return isTool
 	}
 	parts, _ := subjectParts(c)
 	return slices.ContainsFunc(parts, p.matchesPart) || p.argument.MatchString(c.Subject) && len(parts) <= 1
@@ -82,8 +82,8 @@ func (p Pattern) Matches(c *runs.Call) bool {
 
 // mayMatch is Matches with any doubt resolved towards yes.
 func (p Pattern) mayMatch(c *runs.Call) bool {
-	if !p.matchesTool(c) || p.argument == nil {
-		return p.matchesTool(c)
+	if isTool := p.matchesTool(c); !isTool || p.argument == nil {
+		return isTool
 	}
 	parts, parsed := subjectParts(c)
 	return slices.ContainsFunc(parts, p.matchesPart) || p.argument.MatchString(c.Subject) ||
@@ -92,8 +92,8 @@ func (p Pattern) mayMatch(c *runs.Call) bool {
 
 // covers reports whether all that the call does matches.
 func (p Pattern) covers(c *runs.Call) bool {
-	if !p.matchesTool(c) || p.argument == nil {
-		return p.matchesTool(c)
+	if isTool := p.matchesTool(c); !isTool || p.argument == nil {
+		return isTool
 	}
 	parts, parsed := subjectParts(c)
 	return parsed && len(parts) > 0 && !slices.ContainsFunc(parts, func(part spellings) bool { return !p.matchesPart(part) })

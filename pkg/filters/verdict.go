@@ -26,6 +26,8 @@ type Finding struct {
 	// Advice says what to do about it.
 	Advice string
 
+	// NotChecked is true if it only says that the input cannot support the check.
+	NotChecked bool
 	// Run is the number of the run, or 0 for a finding about the whole input.
 	Run     int
 	Session string

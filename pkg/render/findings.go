@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/streamq/streamq/pkg/filters"
 )
@@ -125,7 +124,7 @@ func (s Style) notChecked(v filters.Verdict) (lines []string) {
 	at := map[string]int{}
 	for _, check := range v.Checks {
 		reason, skipped := v.NotChecked[check]
-		said := func(f filters.Finding) bool { return f.Check == check && strings.HasSuffix(f.Message, reason) }
+		said := func(f filters.Finding) bool { return f.Check == check && f.NotChecked }
 		if !skipped || v.Totals.Runs == 0 || slices.ContainsFunc(v.Findings, said) {
 			continue
 		}

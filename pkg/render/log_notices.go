@@ -60,13 +60,6 @@ func (l *Log) observeEvent(u *runs.Update) {
 	}
 }
 
-func (s Style) unlessNamesOnly(text string) string {
-	if s.NamesOnly {
-		return ""
-	}
-	return text
-}
-
 // printSetup prints a run's first init. Later turns only repeat it.
 func (l *Log) printSetup(r *runs.Run, setup *events.Setup) {
 	if l.pulse.introduced {

@@ -60,10 +60,14 @@ func (s Style) name(untrusted string) string { return s.line(untrusted, 200) }
 
 // detail is line for what a tool was given or gave back.
 func (s Style) detail(untrusted string, width int) string {
+	return s.line(s.unlessNamesOnly(untrusted), width)
+}
+
+func (s Style) unlessNamesOnly(text string) string {
 	if s.NamesOnly {
 		return ""
 	}
-	return s.line(untrusted, width)
+	return text
 }
 
 // columns returns the width to lay out for.

@@ -21,8 +21,9 @@ func (f *fold) endTurn(r *Run, agent *Agent, report *events.Report) {
 	// Qwen reports a subagent's failure as if it were the main agent's.
 	if report.Anonymous && r.state.runningAgents > 0 {
 		r.state.strayError = report.Error
+		return
 	}
-	if agent != r.Main || report.Anonymous && r.state.runningAgents > 0 {
+	if agent != r.Main {
 		return
 	}
 	f.endBlock(r, r.Main)
