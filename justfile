@@ -39,6 +39,21 @@ picture: build
       sed '1d; /"file_path":"[^"]*cart.py"/q' fixtures/claude/subagent-nested-forward.jsonl; } \
       | ./streamq -c 'del(.session_id)' | go run ./internal/picture ./streamq > docs/watch.svg
 
+# Rebuild the built-in table of prices from the newest @pydantic/genai-prices. It needs npm.
+prices:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    work=$(mktemp -d)
+    trap 'rm -r "$work"' EXIT
+    (cd "$work" && tar -xzf "$(npm pack --silent @pydantic/genai-prices)")
+    node -e '
+        const { findProvider } = require(process.argv[1] + "/dist/index.cjs")
+        const { version } = require(process.argv[1] + "/package.json")
+        const providers = ["anthropic", "openai", "google", "openrouter"].map(providerId => findProvider({ providerId }))
+        console.log(JSON.stringify({ version, providers }))
+    ' "$work/package" | go run ./internal/pricelist > "$work/builtin.json"
+    mv "$work/builtin.json" pkg/prices/
+
 # Build the release archives in dist/, without publishing them.
 snapshot:
     goreleaser release --snapshot --clean
