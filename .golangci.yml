@@ -53,6 +53,43 @@ linters:
           deny:
             - pkg: github.com/streamq/streamq/pkg/render
             - pkg: github.com/fatih/color
+        render-contract:
+          files: ["**/pkg/render/*.go", "!$test"]
+          deny:
+            - pkg: github.com/streamq/streamq/pkg/render/
+        # Views get all that they know through the contract.
+        views:
+          files: ["**/pkg/render/**", "!$test"]
+          deny:
+            - pkg: os
+            - pkg: github.com/streamq/streamq/pkg/agents
+            - pkg: github.com/streamq/streamq/pkg/ndjson
+        safe:
+          files: ["**/pkg/render/safe/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/streamq/streamq/pkg/events
+            - github.com/streamq/streamq/pkg/render/internal/cells
+        term:
+          files: ["**/pkg/render/term/**", "!$test"]
+          deny:
+            - pkg: github.com/streamq/streamq/pkg/render/data
+            - pkg: github.com/streamq/streamq/pkg/render/ci
+            - pkg: github.com/streamq/streamq/pkg/render/report
+        data-and-report:
+          files: ["**/pkg/render/data/**", "**/pkg/render/report/**", "!$test"]
+          deny:
+            - pkg: github.com/streamq/streamq/pkg/render/term
+            - pkg: github.com/streamq/streamq/pkg/render/ci
+            - pkg: github.com/streamq/streamq/pkg/render/data
+            - pkg: github.com/streamq/streamq/pkg/render/report
+            - pkg: github.com/fatih/color
+        # A job summary has the terminal's tree of agents, as plain text.
+        ci:
+          files: ["**/pkg/render/ci/**", "!$test"]
+          deny:
+            - pkg: github.com/streamq/streamq/pkg/render/data
+            - pkg: github.com/streamq/streamq/pkg/render/report
         jq:
           files: ["**/pkg/filters/jq/**", "!$test"]
           deny:

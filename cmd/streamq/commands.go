@@ -3,10 +3,15 @@ package main
 import (
 	"context"
 	"strings"
-	"time"
 
+	"github.com/streamq/streamq/internal/host"
+	"github.com/streamq/streamq/internal/session"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/ci"
+	"github.com/streamq/streamq/pkg/render/data"
+	"github.com/streamq/streamq/pkg/render/report"
+	"github.com/streamq/streamq/pkg/render/term"
 )
 
 type textCommand struct {
@@ -19,19 +24,23 @@ type textCommand struct {
 }
 
 func (*textCommand) Help() string {
-	return examples(`claude -p "explain main.go" --output-format stream-json --verbose | streamq text`, `streamq text --thinking --subagents run.jsonl`)
+	return examples(
+		`claude -p "explain main.go" --output-format stream-json --verbose | streamq text`,
+		`streamq text --thinking --subagents run.jsonl`)
 }
 
-func (c *textCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, verdictFlags: c.verdictFlags, json: c.JSON, view: c.view})
+func (c *textCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = formatOf(c.JSON)
+	return c.judge(ctx, w, job)
 }
 
-func (c *textCommand) view(s *session) (render.View, error) {
+func (c *textCommand) view(out session.Output) (render.View, error) {
 	filter := filters.Text{Thinking: c.Thinking, Subagents: c.Subagents}
 	if c.JSON {
-		return render.NewTextJSON(s.out, filter), nil
+		return data.NewText(out.Writer, filter), nil
 	}
-	return render.NewText(s.out, s.style, filter, s.notes), nil
+	return term.NewText(out.Writer, out.Style, filter, out.Notes), nil
 }
 
 type resultCommand struct {
@@ -43,17 +52,21 @@ type resultCommand struct {
 }
 
 func (*resultCommand) Help() string {
-	return examples(`streamq result run.jsonl > answer.md`, `streamq result --structured run.jsonl | streamq -r .summary`)
+	return examples(
+		`streamq result run.jsonl > answer.md`,
+		`streamq result --structured run.jsonl | streamq -r .summary`)
 }
 
-func (c *resultCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, verdictFlags: c.verdictFlags, structured: c.Structured, view: c.view})
+func (c *resultCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = session.Mixed
+	job.Policy.Structured = c.Structured
+	return c.judge(ctx, w, job)
 }
 
-func (c *resultCommand) view(s *session) (render.View, error) {
-	// Only the view knows which of its lines are JSON.
-	s.out.Reset(s.sink)
-	return render.NewResult(s.out, render.ResultOptions{Structured: c.Structured, JSON: c.JSON, Defused: s.reachesRunner(s.stdout)}), nil
+func (c *resultCommand) view(out session.Output) (render.View, error) {
+	options := data.ResultOptions{Structured: c.Structured, JSON: c.JSON, Defused: out.ReachesRunner}
+	return data.NewResult(out.Writer, options), nil
 }
 
 type traceCommand struct {
@@ -66,25 +79,27 @@ type traceCommand struct {
 }
 
 func (*traceCommand) Help() string {
-	return examples(`streamq trace --failed run.jsonl`, `streamq trace --json --tool Bash run.jsonl | streamq -r .input.command`)
+	return examples(
+		`streamq trace --failed run.jsonl`,
+		`streamq trace --json --tool Bash run.jsonl | streamq -r .input.command`)
 }
 
-func (c *traceCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, verdictFlags: c.verdictFlags, json: c.JSON, view: c.view})
+func (c *traceCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = formatOf(c.JSON)
+	return c.judge(ctx, w, job)
 }
 
-func (c *traceCommand) view(s *session) (render.View, error) {
+func (c *traceCommand) view(out session.Output) (render.View, error) {
 	tools, err := filters.ParsePatterns(c.Tool)
 	if err != nil {
 		return nil, err
 	}
+	filter := filters.Trace{Tools: tools, Failed: c.Failed}
 	if c.JSON {
-		return render.NewTraceJSON(s.out, s.style, filters.Trace{Tools: tools, Failed: c.Failed}), nil
+		return data.NewTrace(out.Writer, out.Style.Guard, filter), nil
 	}
-	if s.isLive && s.style.Width > 0 {
-		s.options.Clock = time.Now
-	}
-	return render.NewTrace(s.out, s.style, filters.Trace{Tools: tools, Failed: c.Failed}), nil
+	return term.NewTrace(out.Writer, out.Style, filter), nil
 }
 
 type treeCommand struct {
@@ -97,13 +112,17 @@ type treeCommand struct {
 
 func (*treeCommand) Help() string { return examples(`streamq tree --calls run.jsonl`) }
 
-func (c *treeCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, verdictFlags: c.verdictFlags, json: c.JSON, view: c.view})
+func (c *treeCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = formatOf(c.JSON)
+	return c.judge(ctx, w, job)
 }
 
-func (c *treeCommand) view(s *session) (render.View, error) {
-	s.options.KeepCalls = c.Calls
-	return render.NewTree(s.out, s.style, render.TreeOptions{Calls: c.Calls, JSON: c.JSON}), nil
+func (c *treeCommand) view(out session.Output) (render.View, error) {
+	if c.JSON {
+		return data.NewTree(out.Writer, out.Style.Guard, c.Calls), nil
+	}
+	return term.NewTree(out.Writer, out.Style, c.Calls), nil
 }
 
 type gateCommand struct {
@@ -121,14 +140,19 @@ func (*gateCommand) Help() string {
 		`streamq gate --allow denied:WebFetch --junit gate.xml run.jsonl`)
 }
 
-func (c *gateCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, verdictFlags: c.verdictFlags, json: c.JSON, init: c.Init, exits: byGate, view: c.view})
+func (c *gateCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = formatOf(c.JSON)
+	job.Purpose = session.Gating
+	job.Policy.Init = c.Init
+	return c.judge(ctx, w, job)
 }
 
-func (c *gateCommand) view(s *session) (render.View, error) {
-	gate := render.NewGate(s.out, s.style, c.JSON)
-	s.judge.OnFinding = gate.Finding
-	return gate, nil
+func (c *gateCommand) view(out session.Output) (render.View, error) {
+	if c.JSON {
+		return data.NewGate(out.Writer, out.Style.Guard), nil
+	}
+	return term.NewGate(out.Writer, out.Style), nil
 }
 
 type eventsCommand struct {
@@ -138,15 +162,19 @@ type eventsCommand struct {
 }
 
 func (*eventsCommand) Help() string {
-	return examples(`streamq events logs/ > events.jsonl`, `streamq events run.jsonl | streamq -r 'select(.type == "tool_call").name'`)
+	return examples(
+		`streamq events logs/ > events.jsonl`,
+		`streamq events run.jsonl | streamq -r 'select(.type == "tool_call").name'`)
 }
 
-func (c *eventsCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, json: true, exits: byReading, view: c.view})
+func (c *eventsCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = session.JSON
+	return read(ctx, w, job)
 }
 
-func (c *eventsCommand) view(s *session) (render.View, error) {
-	return render.NewEvents(s.out, c.Deltas), nil
+func (c *eventsCommand) view(out session.Output) (render.View, error) {
+	return data.NewEvents(out.Writer, c.Deltas), nil
 }
 
 type reportCommand struct {
@@ -160,16 +188,19 @@ func (*reportCommand) Help() string {
 	return examples(`streamq report run.jsonl > report.html`, `streamq report --markdown run.jsonl > comment.md`)
 }
 
-func (c *reportCommand) Run(ctx context.Context, w *world) error {
+func (c *reportCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Purpose = session.Reading
+	job.PrintsAtEnd = true
 	flags := verdictFlags{policyFlags: c.policyFlags}
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, verdictFlags: flags, exits: byReading, printsAtEnd: true, view: c.view})
+	return flags.judge(ctx, w, job)
 }
 
-func (c *reportCommand) view(s *session) (render.View, error) {
+func (c *reportCommand) view(out session.Output) (render.View, error) {
 	if c.Markdown {
-		return render.NewMarkdown(s.out, s.style), nil
+		return ci.NewSummary(out.Writer, out.Style.Guard), nil
 	}
-	return render.NewHTML(s.out, s.style), nil
+	return report.New(out.Writer, out.Style.Guard), nil
 }
 
 func examples(lines ...string) string { return "Examples:\n\n    " + strings.Join(lines, "\n    ") }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/pkg/filters"
 )
 
@@ -19,10 +20,10 @@ func (*completionCommand) Help() string {
 		`streamq completion fish > ~/.config/fish/completions/streamq.fish`)
 }
 
-func (c *completionCommand) Run(w *world) error {
+func (c *completionCommand) Run(w *host.World) error {
 	var script strings.Builder
 	map[string]func(*strings.Builder, []*kong.Node){"bash": completeBash, "zsh": completeZsh, "fish": completeFish}[c.Shell](&script, newParser("").Model.Children)
-	_, err := io.WriteString(w.stdout, script.String())
+	_, err := io.WriteString(w.Stdout, script.String())
 	return err
 }
 

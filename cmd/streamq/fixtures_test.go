@@ -111,8 +111,12 @@ func TestViews(t *testing.T) {
 	}
 }
 
-// byLine reads a line at a time, from a buffer that it then overwrites.
+// byLine reads a line at a time. A reader may use all of p as scratch space, so it
+// spoils the rest: a caller that lends memory which it still needs then goes wrong.
 type byLine struct{ rest []byte }
+
+// spoiltBytes is more than most records, and little enough to keep the test quick.
+const spoiltBytes = 4 << 10
 
 func (r *byLine) Read(p []byte) (int, error) {
 	if len(r.rest) == 0 {
@@ -120,7 +124,9 @@ func (r *byLine) Read(p []byte) (int, error) {
 	}
 	line, _, _ := bytes.Cut(r.rest, []byte("\n"))
 	n := copy(p, r.rest[:min(len(line)+1, len(r.rest))])
-	clear(r.rest[:n])
+	for i := n; i < min(len(p), n+spoiltBytes); i++ {
+		p[i] = '"'
+	}
 	r.rest = r.rest[n:]
 	return n, nil
 }
@@ -135,7 +141,7 @@ func TestHowInputArrivesNeverChangesOutput(t *testing.T) {
 		text := readFixture(t, name)
 		for k, command := range commands {
 			args := strings.Fields(command)
-			ways := map[string]io.Reader{"by line": &byLine{bytes.Clone(text)}}
+			ways := map[string]io.Reader{"by line": &byLine{text}}
 			// The slowest way is given to events, which shows all, and to one more command in turn.
 			if k == 0 || k == i%len(commands) {
 				ways["by byte"] = iotest.OneByteReader(bytes.NewReader(text))

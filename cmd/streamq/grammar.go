@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/streamq/streamq/internal/host"
 )
 
 // A command is a word of the command line, with the struct that kong reads its flags into.
@@ -88,7 +90,7 @@ func newParser(only string, options ...kong.Option) *kong.Kong {
 	)...)
 }
 
-func runCommand(ctx context.Context, args []string, w *world) error {
+func runCommand(ctx context.Context, args []string, w *host.World) error {
 	parsed, err := parse(args, w)
 	if err != nil {
 		return err
@@ -105,9 +107,9 @@ func runCommand(ctx context.Context, args []string, w *world) error {
 	return parsed.Run(w)
 }
 
-func parse(args []string, w *world) (*kong.Context, error) {
+func parse(args []string, w *host.World) (*kong.Context, error) {
 	exited := false // after --help or --version
-	parsed, err := newParser(args[0], kong.Writers(w.stdout, w.stderr), kong.Exit(func(int) { exited = true })).Parse(args)
+	parsed, err := newParser(args[0], kong.Writers(w.Stdout, w.Stderr), kong.Exit(func(int) { exited = true })).Parse(args)
 	if exited {
 		return nil, exitPass
 	}
@@ -131,6 +133,6 @@ type helpCommand struct {
 	Command string `arg:"" optional:"" help:"The command."`
 }
 
-func (c *helpCommand) Run(ctx context.Context, w *world) error {
+func (c *helpCommand) Run(ctx context.Context, w *host.World) error {
 	return exitCode(execute(ctx, strings.Fields("streamq "+c.Command+" --help"), w))
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"os"
 	"runtime/debug"
+
+	"github.com/streamq/streamq/internal/host"
 )
 
 func main() {
@@ -13,5 +15,6 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)
 	}
-	os.Exit(execute(context.Background(), os.Args, &world{os.Stdin, os.Stdout, os.Stderr, os.Environ()}))
+	w := &host.World{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ()}
+	os.Exit(execute(context.Background(), os.Args, w))
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/streamq/streamq/internal/host"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -119,6 +121,6 @@ type outcome struct {
 func streamq(t *testing.T, stdin io.Reader, args ...string) outcome {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	code := execute(t.Context(), append([]string{"streamq"}, args...), &world{stdin: stdin, stdout: &stdout, stderr: &stderr})
+	code := execute(t.Context(), append([]string{"streamq"}, args...), &host.World{Stdin: stdin, Stdout: &stdout, Stderr: &stderr})
 	return outcome{stdout.String(), stderr.String(), code}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/streamq/streamq/internal/host"
 )
 
 type manCommand struct{}
@@ -14,7 +16,7 @@ type manCommand struct{}
 func (*manCommand) Help() string { return examples(`streamq man | man -l -`) }
 
 // Run prints each command's own flags under it, and the shared ones once.
-func (*manCommand) Run(w *world) error {
+func (*manCommand) Run(w *host.World) error {
 	var page strings.Builder
 	model := newParser("").Model
 	fmt.Fprintf(&page, ".TH STREAMQ 1 \"\" \"streamq %s\"\n.SH NAME\nstreamq \\- show, judge and query the JSON of coding agents\n", roff(currentVersion()))
@@ -47,7 +49,7 @@ func (*manCommand) Run(w *world) error {
 		}
 	}
 	page.WriteString(".SH SEE ALSO\n.BR jq (1)\n")
-	_, err := io.WriteString(w.stdout, page.String())
+	_, err := io.WriteString(w.Stdout, page.String())
 	return err
 }
 

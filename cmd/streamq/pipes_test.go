@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/streamq/streamq/internal/host"
 )
 
 // started runs a command whose input stays open until the test ends or closes it.
@@ -18,7 +20,7 @@ func started(t *testing.T, args ...string) (stdin *io.PipeWriter, stdout *bufio.
 	outR, outW := io.Pipe()
 	done := make(chan int, 1)
 	go func() {
-		done <- execute(t.Context(), append([]string{"streamq"}, args...), &world{stdin: inR, stdout: outW, stderr: io.Discard})
+		done <- execute(t.Context(), append([]string{"streamq"}, args...), &host.World{Stdin: inR, Stdout: outW, Stderr: io.Discard})
 		outW.Close()
 	}()
 	t.Cleanup(func() { inW.Close(); outR.Close() })
@@ -125,7 +127,7 @@ func TestFailedWrites(t *testing.T) {
 	} {
 		var stderr strings.Builder
 		tee, input := filepath.Join(t.TempDir(), "tee"), readFixture(t, "faults/baseline.jsonl")
-		w := &world{stdin: bytes.NewReader(input), stdout: failingWriter{test.err}, stderr: &stderr}
+		w := &host.World{Stdin: bytes.NewReader(input), Stdout: failingWriter{test.err}, Stderr: &stderr}
 		if code := execute(t.Context(), []string{"streamq", test.command, "--tee", tee}, w); code != test.code || stderr.String() != test.says {
 			t.Errorf("%s, %v: exit status %d and %q, want %d and %q", test.command, test.err, code, &stderr, test.code, test.says)
 		}

@@ -8,8 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/streamq/streamq/internal/host"
+	"github.com/streamq/streamq/internal/session"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/data"
+	"github.com/streamq/streamq/pkg/render/term"
 )
 
 type statsCommand struct {
@@ -24,25 +28,35 @@ type statsCommand struct {
 }
 
 func (*statsCommand) Help() string {
-	return examples(`streamq stats run.jsonl`, `streamq stats --by day --since 30d logs/`, `streamq stats --by run --csv logs/ > runs.csv`)
+	return examples(
+		`streamq stats run.jsonl`,
+		`streamq stats --by day --since 30d logs/`,
+		`streamq stats --by run --csv logs/ > runs.csv`)
 }
 
-func (c *statsCommand) Run(ctx context.Context, w *world) error {
-	return w.follow(ctx, job{files: c.files, commonFlags: c.commonFlags, json: c.JSON, exits: byReading, printsAtEnd: true, view: c.view})
+func (c *statsCommand) Run(ctx context.Context, w *host.World) error {
+	job := newJob(c.files, c.commonFlags, c.view)
+	job.Format = formatOf(c.JSON)
+	job.PrintsAtEnd = true
+	return read(ctx, w, job)
 }
 
-func (c *statsCommand) view(s *session) (render.View, error) {
+func (c *statsCommand) view(out session.Output) (render.View, error) {
 	options, err := c.options(time.Now())
 	if err != nil {
 		return nil, err
 	}
-	format := render.Table
-	if c.JSON {
-		format = render.JSON
-	} else if c.CSV {
-		format = render.CSV
+	stats := filters.NewStats(options)
+	var view render.View
+	switch {
+	case c.JSON:
+		view = data.NewStatsJSON(out.Writer, out.Style.Guard, stats, options.By)
+	case c.CSV:
+		view = data.NewStatsCSV(out.Writer, out.Style.Guard, stats, options.By)
+	default:
+		view = term.NewStats(out.Writer, out.Style, stats, options.By)
 	}
-	return render.NewStats(s.out, s.style, options, format, s.notes), nil
+	return term.NoteUndated(view, stats, out.Notes), nil
 }
 
 // maxPriceTable is many times the size of LiteLLM's own.

@@ -10,7 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/term"
 )
 
 // framesPerSecond is enough for text to flow, and costs little when idle.
@@ -23,7 +23,7 @@ type Screen struct {
 	program  *tea.Program
 	lines    *Spool
 	partial  []byte
-	status   atomic.Pointer[render.Status]
+	status   atomic.Pointer[term.Status]
 	width    atomic.Int64
 	redraw   chan struct{}
 	done     chan error
@@ -57,7 +57,7 @@ func (s *Screen) Write(p []byte) (int, error) {
 }
 
 // Show replaces what the footer says.
-func (s *Screen) Show(status render.Status) {
+func (s *Screen) Show(status term.Status) {
 	s.status.Store(&status)
 	select {
 	case s.redraw <- struct{}{}:
@@ -84,7 +84,7 @@ func (s *Screen) Close() error {
 }
 
 func (s *Screen) animate() {
-	ticker := time.NewTicker(render.FooterFrame)
+	ticker := time.NewTicker(term.FooterFrame)
 	defer ticker.Stop()
 	for open := true; open; {
 		select {

@@ -1,4 +1,4 @@
-package render
+package render_test
 
 import (
 	"bufio"
@@ -16,6 +16,12 @@ import (
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/ci"
+	"github.com/streamq/streamq/pkg/render/data"
+	"github.com/streamq/streamq/pkg/render/report"
+	"github.com/streamq/streamq/pkg/render/safe"
+	"github.com/streamq/streamq/pkg/render/term"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
@@ -88,37 +94,45 @@ func TestViewsOnNarrowTerminals(t *testing.T) {
 // A width of 0 stands for no terminal.
 func checkViews(t *testing.T, input []byte, width int) { //nolint:thelper // It is the whole of a fuzz target.
 	var human, machine bytes.Buffer
-	text, lines, style := bufio.NewWriter(&human), bufio.NewWriter(&machine), Style{Masker: testMasker, Width: width}
-	notes, log, gate := NewNotes(text, style, nil), NewLog(text, style, LogOptions{Density: Verbose}), NewGate(text, style, false)
-	views := []View{
-		log, gate, NewText(text, style, filters.Text{Thinking: true, Subagents: true}, notes), NewResult(text, ResultOptions{}),
-		NewTrace(text, style, filters.Trace{}), NewTree(text, style, TreeOptions{Calls: true}), NewMarkdown(text, style), NewHTML(text, style),
-		NewStats(text, style, filters.StatsOptions{By: filters.ByRun}, Table, notes), NewStats(lines, style, filters.StatsOptions{By: filters.ByModel}, JSON, notes),
-		NewGate(lines, style, true), NewEvents(lines, true), NewTraceJSON(lines, style, filters.Trace{}), NewTree(lines, style, TreeOptions{Calls: true, JSON: true}),
-	}
+	text := bufio.NewWriter(&human)
+	lines := bufio.NewWriter(&machine)
+	guard := safe.Guard{Masker: safe.NewMasker([]string{"MY_API_KEY=open sesame"})}
+	style := term.Style{Guard: guard, Width: width}
+	log := term.NewLog(text, style, term.LogOptions{Density: term.Verbose})
 	judge, err := filters.NewJudge(filters.Policy{ForbidTools: []string{"Bash(rm *)", "Edit(*.env)"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	judge.OnFinding = func(f filters.Finding) { log.Finding(f); gate.Finding(f); notes.Finding(f) }
+	driver := render.NewDriver(judge,
+		log,
+		term.NewGate(text, style),
+		term.NewText(text, style, filters.Text{Thinking: true, Subagents: true}, term.NewNotes(text, style, nil)),
+		term.NewTrace(text, style, filters.Trace{}),
+		term.NewTree(text, style, true),
+		term.NewStats(text, style, filters.NewStats(filters.StatsOptions{By: filters.ByRun}), filters.ByRun),
+		ci.NewSummary(text, guard),
+		report.New(text, guard),
+		data.NewResult(text, data.ResultOptions{}),
+		data.NewStatsJSON(lines, guard, filters.NewStats(filters.StatsOptions{By: filters.ByModel}), filters.ByModel),
+		data.NewGate(lines, guard),
+		data.NewEvents(lines, true),
+		data.NewTrace(lines, guard, filters.Trace{}),
+		data.NewTree(lines, guard, true),
+	)
 	options := runs.Options{KeepCalls: true, Options: events.Options{Want: events.WantAll, Workers: 1}}
 	for u, err := range runs.Follow(t.Context(), ndjson.From("input", bytes.NewReader(input)), options) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		judge.Observe(u)
-		for _, view := range views {
-			view.Observe(u)
-		}
+		driver.Observe(u)
 		human.WriteString(log.Status(time.Time{}).Footer(time.Unix(9, 0), 40, 10))
 		human.WriteString(log.Status(time.Time{}).Footer(time.Unix(9, 0), width, width/3))
 	}
-	verdict := judge.Verdict()
-	for _, view := range views {
-		view.Finish(verdict)
-	}
+	driver.Finish()
 	_, _ = text.Flush(), lines.Flush()
-	checkHarmless(t, strings.ToValidUTF8(human.String(), "")+machine.String())
+	if all := strings.ToValidUTF8(human.String(), "") + machine.String(); safe.Clean(all) != all {
+		t.Errorf("a terminal would obey %q", all)
+	}
 	for line := range bytes.Lines(machine.Bytes()) {
 		if !json.Valid(line) {
 			t.Errorf("this is not JSON: %s", line)

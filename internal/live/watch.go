@@ -1,0 +1,159 @@
+package live
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/streamq/streamq/internal/host"
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/term"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// WatchOptions are the settings of [NewWatch].
+type WatchOptions struct {
+	Style   term.Style
+	Density term.Density
+	// Terminal, unless nil, gets the log with a footer below it. Environ describes it.
+	Terminal io.Writer
+	Environ  []string
+	// Heartbeat, unless 0, is the silence after which a log without a footer gets a line.
+	Heartbeat time.Duration
+}
+
+// A Watch is the view of a [term.Log] that goes on while the input is silent.
+// It shares the log between the input, the clock and the agent's stderr.
+type Watch struct {
+	options WatchOptions
+	dest    io.Writer
+
+	mu        sync.Mutex
+	out       *bufio.Writer // leads to the screen while there is one, else to dest
+	log       *term.Log
+	screen    *Screen     // nil without a footer
+	heartbeat *time.Timer // nil without one
+	started   bool
+	status    term.Status
+	heard     time.Time
+}
+
+// NewWatch returns a view that writes to w. Nothing moves before its first Flush.
+func NewWatch(w io.Writer, options WatchOptions) *Watch {
+	out := bufio.NewWriterSize(w, 64<<10)
+	log := term.NewLog(out, options.Style, term.LogOptions{Density: options.Density, Footer: options.Terminal != nil})
+	return &Watch{options: options, dest: w, out: out, log: log}
+}
+
+// Want implements [render.View].
+func (v *Watch) Want() render.Want { return v.log.Want() }
+
+// Observe implements [render.View].
+func (v *Watch) Observe(u *runs.Update) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.screen != nil {
+		v.log.Width = v.screen.Width()
+	}
+	v.log.Observe(u)
+}
+
+// Finding implements [render.View].
+func (v *Watch) Finding(f filters.Finding) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.log.Finding(f)
+}
+
+// RunVerdict implements [render.View].
+func (v *Watch) RunVerdict(r *runs.Run, verdict filters.Verdict) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.log.RunVerdict(r, verdict)
+}
+
+// Flush implements [render.View].
+func (v *Watch) Flush() error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.start()
+	err := v.log.Flush()
+	v.heard = time.Now()
+	if v.screen != nil {
+		v.screen.Show(v.log.Status(v.heard))
+	} else if v.heartbeat != nil {
+		v.status = v.log.Status(v.heard)
+		v.heartbeat.Reset(v.options.Heartbeat)
+	}
+	return cmp.Or(err, v.out.Flush())
+}
+
+// Finish implements [render.View].
+func (v *Watch) Finish(verdict filters.Verdict) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.stop()
+	v.log.Finish(verdict)
+}
+
+// ShowStderr puts a line of the agent's stderr into the log, where it cannot tear
+// the footer. Without a footer it does nothing, and returns false. It can be
+// called from any goroutine.
+func (v *Watch) ShowStderr(line string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.start()
+	if v.screen == nil {
+		return false
+	}
+	v.log.Aside("stderr", line)
+	_ = v.out.Flush() // The error stays with the writer.
+	return true
+}
+
+// start sets the footer or the heartbeat going, once.
+func (v *Watch) start() {
+	if v.started {
+		return
+	}
+	v.started = true
+	if terminal := v.options.Terminal; terminal != nil {
+		width, height := host.TerminalSize(terminal)
+		v.screen = NewScreen(terminal, width, height, v.options.Environ)
+		v.out.Reset(v.screen)
+	} else if v.options.Heartbeat > 0 {
+		v.heartbeat = time.AfterFunc(v.options.Heartbeat, v.beat)
+	}
+}
+
+// stop ends what start began, so that the receipt is printed as plain lines.
+func (v *Watch) stop() {
+	v.started = true
+	if v.heartbeat != nil {
+		v.heartbeat.Stop()
+		v.heartbeat = nil
+	}
+	if v.screen != nil {
+		// If the terminal has gone, writing the receipt fails too, and that is reported.
+		_ = v.out.Flush()
+		_ = v.screen.Close()
+		v.log.Width = v.screen.Width()
+		v.screen = nil
+		v.out.Reset(v.dest)
+	}
+}
+
+func (v *Watch) beat() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.heartbeat == nil {
+		return
+	}
+	now := time.Now()
+	v.log.Aside("", v.status.Heartbeat(now, now.Sub(v.heard)))
+	_ = v.out.Flush() // The error stays with the writer.
+	v.heartbeat.Reset(v.options.Heartbeat)
+}

@@ -1,0 +1,183 @@
+// Package session takes one input through the fold and the judge to a view. Every
+// command but jq is one session.
+package session
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/streamq/streamq/internal/host"
+	"github.com/streamq/streamq/internal/input"
+	"github.com/streamq/streamq/internal/supervise"
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/term"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// A session takes one input through the fold and the judge to a view.
+type session struct {
+	*host.World
+	Job
+	judge      *filters.Judge
+	driver     *render.Driver
+	supervisor *supervise.Supervisor
+	options    runs.Options
+	view       render.View
+
+	output Output
+	// errSink is where stderr goes, through errs.
+	errSink  io.Writer
+	errs     *bufio.Writer
+	errStyle term.Style
+	ci       ciReports
+
+	paths   []string // none for stdin or an agent
+	isLive  bool     // the input may keep us waiting
+	sources []ndjson.Source
+	// atInputEnd and atClose hold what is to be done then, in reverse.
+	atInputEnd, atClose []func() error
+
+	lastRun    *runs.Run
+	unreadable bool
+	writeErr   error
+}
+
+// Do does a job. An error means that it could not be done.
+func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &session{World: w, Job: job, supervisor: supervise.New(job.IdleTimeout, job.Grace, cancel)}
+	if err := s.prepare(ctx); err != nil {
+		return Result{}, errors.Join(err, runAll(s.atInputEnd), runAll(s.atClose))
+	}
+	s.read(ctx)
+	err := runAll(s.atInputEnd)
+
+	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil}
+	result.CutShort = s.supervisor.Finish(s.judge)
+	result.Verdict = s.driver.Finish()
+	s.flush()
+	err = errors.Join(err, s.publish(result.Verdict))
+	writeErr := cmp.Or(s.writeErr, runAll(s.atClose))
+	if err == nil && writeErr != nil && !errors.Is(writeErr, syscall.EPIPE) {
+		err = fmt.Errorf("cannot write the output: %w", input.Cause(writeErr))
+	}
+	return result, err
+}
+
+// prepare checks all the flags before it touches a file or starts an agent.
+func (s *session) prepare(ctx context.Context) (err error) {
+	if s.IdleTimeout < 0 || s.Grace < 0 {
+		return errors.New("--idle-timeout and --grace cannot be negative")
+	}
+	if s.judge, err = filters.NewJudge(s.Policy); err != nil {
+		return err
+	}
+	if err := s.findInput(); err != nil {
+		return err
+	}
+	s.openOutput()
+	if s.view, err = s.View(s.output); err != nil {
+		return err
+	}
+	views := []render.View{s.view}
+	if !s.view.Want().Findings {
+		views = append(views, findingNotes{session: s})
+	}
+	ciViews, err := s.prepareCI()
+	if err != nil {
+		return err
+	}
+	s.driver = render.NewDriver(s.judge, append(views, ciViews...)...)
+	s.options = s.readOptions(s.driver.Want())
+	return s.openInput(ctx)
+}
+
+func (s *session) readOptions(want render.Want) runs.Options {
+	options := runs.Options{
+		Options:   events.Options{Want: want.Events, MaxRecord: s.MaxRecord, BeforeWait: s.beforeWait},
+		KeepCalls: want.Calls,
+	}
+	if s.Agent != nil || s.isLive && want.ArrivalTimes {
+		options.Clock = time.Now
+	}
+	return options
+}
+
+// findingNotes prints findings to stderr, for a view that does not show them.
+type findingNotes struct {
+	render.Base
+	session *session
+}
+
+func (findingNotes) Want() render.Want { return render.Want{Findings: true} }
+
+// Finding mentions only what went wrong with reading, if the job gives no verdict.
+func (n findingNotes) Finding(f filters.Finding) {
+	s := n.session
+	aboutReading := []filters.Check{
+		filters.NoEvents, filters.Noise, filters.Damaged, filters.Unreadable, filters.IdleTimeout, filters.Interrupted,
+	}
+	switch {
+	case s.writeErr != nil, s.Purpose == Reading && !slices.Contains(aboutReading, f.Check):
+	case f.Check == filters.NoVerdict && s.Purpose != Gating:
+		// It fails nothing here, and would be said of every saved session.
+	default:
+		s.output.Notes.Finding(f)
+	}
+}
+
+func (s *session) read(ctx context.Context) {
+	stream := events.Read(ctx, s.sources, s.options.Options)
+	if s.ReplaySpeed > 0 {
+		stream = replay(ctx, stream, s.ReplaySpeed, s.flush)
+	}
+	stopsEarly := s.Policy.Init || s.Agent != nil
+	s.flush()
+	s.supervisor.Wait(s.judge, nil)
+	for u, err := range runs.Fold(stream, s.options) {
+		s.supervisor.Wake()
+		if failed, ok := errors.AsType[*events.SourceError](err); ok {
+			s.unreadable = true
+			s.judge.Report(filters.Finding{Check: filters.Unreadable, Source: failed.Source, Message: input.Cause(failed.Err).Error()})
+			continue
+		}
+		s.lastRun = cmp.Or(u.Run, s.lastRun)
+		s.driver.Observe(u)
+		if stopsEarly && s.judge.Hopeless() {
+			stopsEarly = false
+			s.supervisor.Stop(nil)
+		}
+	}
+}
+
+func (s *session) beforeWait() {
+	s.supervisor.Wake()
+	s.flush()
+	s.supervisor.Wait(s.judge, s.lastRun)
+}
+
+func (s *session) flush() {
+	if err := cmp.Or(s.driver.Flush(), s.output.Writer.Flush()); err != nil && s.writeErr == nil {
+		s.writeErr = err
+		s.supervisor.Stop(&filters.Finding{Check: filters.Interrupted, Message: "the output could not be written"})
+	}
+	_ = s.errs.Flush() // There is nowhere left to say so.
+}
+
+func runAll(steps []func() error) (err error) {
+	for _, step := range slices.Backward(steps) {
+		err = errors.Join(err, step())
+	}
+	return err
+}

@@ -1,0 +1,65 @@
+package phrase
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render/safe"
+)
+
+// MaxDetail is how many cells of an agent's text a finding shows.
+const MaxDetail = 600
+
+// Finding returns what a finding says, on one safe line.
+func Finding(g safe.Guard, f filters.Finding) string {
+	return Join(": ", g.Line(f.Message, MaxDetail), g.Detail(f.Detail, MaxDetail))
+}
+
+// NotChecked returns a line for each reason that some checks were not made.
+// It leaves out a check whose finding has said so.
+func NotChecked(g safe.Guard, v filters.Verdict) (lines []string) {
+	at := map[string]int{}
+	for _, check := range v.Checks {
+		reason, skipped := v.NotChecked[check]
+		said := func(f filters.Finding) bool { return f.Check == check && f.NotChecked }
+		if !skipped || v.Totals.Runs == 0 || slices.ContainsFunc(v.Findings, said) {
+			continue
+		}
+		if i, listed := at[reason]; listed {
+			lines[i] += ", " + string(check)
+		} else {
+			at[reason] = len(lines)
+			lines = append(lines, "Not checked, as "+g.Line(reason, MaxDetail)+": "+string(check))
+		}
+	}
+	return lines
+}
+
+// FailuresFirst returns a copy of findings with the warnings at the end.
+func FailuresFirst(findings []filters.Finding) []filters.Finding {
+	findings = slices.Clone(findings)
+	slices.SortStableFunc(findings, func(a, b filters.Finding) int { return cmp.Compare(a.Level, b.Level) })
+	return findings
+}
+
+// Headline returns a verdict in a few words, such as "✗ FAIL (2 failures)".
+func Headline(v filters.Verdict) string {
+	warnings := PluralIfAny(v.Warnings, "warning")
+	counts := Join(", ", PluralIfAny(v.Failures, "failure"), warnings)
+	word := "✓ PASS"
+	switch {
+	case v.Outcome == filters.Unknown:
+		word = "? UNKNOWN"
+		counts = warnings
+	case v.Retryable:
+		word = "✗ FAIL"
+		counts += ", worth retrying"
+	case v.Outcome == filters.Fail:
+		word = "✗ FAIL"
+	}
+	if counts == "" {
+		return word
+	}
+	return word + " (" + counts + ")"
+}

@@ -1,0 +1,71 @@
+package safe
+
+import (
+	"bytes"
+	"encoding/json"
+	"unicode/utf8"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// AppendJSON appends an agent's JSON on one line, without the secrets that masker knows.
+func AppendJSON(dst []byte, value events.JSON, masker *Masker) []byte {
+	return value.AppendCompact(dst, func(dst []byte, key, text string) []byte {
+		if masker != nil && len(text) >= minSecret && isSecretName(key, false) {
+			return AppendString(dst, masked)
+		}
+		// A secret with an escape sequence inside it shows only without that.
+		if clean := Clean(text); masker != nil && clean != text && masker.Mask(clean) != clean {
+			text = clean
+		}
+		return AppendString(dst, masker.Mask(text))
+	})
+}
+
+// AppendString quotes text. Unlike encoding/json it also escapes what is legal
+// in JSON but would be obeyed by a terminal.
+func AppendString(dst []byte, text string) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	from := 0
+	for i := 0; i < len(text); {
+		if b := text[i]; b-' ' < 0x7f-' ' && b != '"' && b != '\\' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if size > 1 && !isControl(r) {
+			i += size
+			continue
+		}
+		dst = append(dst, text[from:i]...)
+		switch r {
+		case '"', '\\':
+			dst = append(dst, '\\', byte(r))
+		case '\n':
+			dst = append(dst, `\n`...)
+		case '\t':
+			dst = append(dst, `\t`...)
+		case '\r':
+			dst = append(dst, `\r`...)
+		default:
+			dst = append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		}
+		i += size
+		from = i
+	}
+	return append(append(dst, text[from:]...), '"')
+}
+
+// Indented lays out an agent's JSON for reading, unless it is too long for that.
+func (g Guard) Indented(value events.JSON) string {
+	if g.NamesOnly || value == nil {
+		return ""
+	}
+	compact := AppendJSON(nil, value, g.Masker)
+	var out bytes.Buffer
+	if len(compact) > 8<<10 || json.Indent(&out, compact, "", "  ") != nil {
+		return string(compact)
+	}
+	return out.String()
+}

@@ -1,0 +1,199 @@
+package term
+
+import (
+	"bufio"
+	"strings"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/cells"
+	"github.com/streamq/streamq/pkg/render/internal/phrase"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// Density is how much a [Log] says.
+type Density int
+
+// The densities.
+const (
+	Quiet   Density = iota - 1 // only what goes wrong, and the receipt
+	Normal                     // text, and a line for each call
+	Verbose                    // also thinking, subagents' text, output and diffs
+)
+
+// LogOptions are the settings of [NewLog].
+type LogOptions struct {
+	Density Density
+	// Footer is true if a footer shows [Log.Status], with the unfinished line.
+	// The log then gets whole lines only.
+	Footer bool
+}
+
+// A Log is the view of a run as it happens: a line for each finished step, and
+// a receipt at the end.
+type Log struct {
+	printer
+	LogOptions
+	prose   prose
+	monitor monitor
+	buffer  []byte
+	plan    string // the progress that was shown last
+
+	due *receipt // nil unless one is about to be printed
+	// unsummed holds the numbers of the runs that have started and have no receipt yet.
+	unsummed      map[int]bool
+	looseFindings []filters.Finding
+}
+
+// NewLog returns the view.
+func NewLog(w *bufio.Writer, style Style, options LogOptions) *Log {
+	return &Log{printer: printer{style, w}, LogOptions: options, unsummed: map[int]bool{}}
+}
+
+// Want implements [render.View].
+func (l *Log) Want() render.Want {
+	want := events.WantOutcomes | events.WantUsage
+	if l.Density > Quiet {
+		want |= l.textFilter().Want()
+	}
+	if l.Density == Verbose {
+		want |= events.WantOutputs | events.WantPrompts
+	}
+	return render.Want{Events: want, ArrivalTimes: true, Findings: true, RunVerdicts: true}
+}
+
+func (l *Log) textFilter() filters.Text {
+	return filters.Text{Thinking: l.Density == Verbose, Subagents: l.Density == Verbose}
+}
+
+// Observe implements [render.View].
+func (l *Log) Observe(u *runs.Update) {
+	switch u.Kind {
+	case runs.Spoke, runs.BlockEnded, runs.Abandoned:
+		if l.Density > Quiet && l.textFilter().Picks(u) {
+			l.observeText(u)
+		}
+	case runs.Observed:
+		l.monitor.observe(u)
+		l.observeEvent(u)
+	case runs.RunStarted:
+		l.printDueReceipt()
+		l.unsummed[u.Run.Number] = true
+		l.monitor = monitor{run: u.Run}
+		l.plan = ""
+	case runs.CallEnded:
+		l.printCall(u.Run, u.Call)
+	case runs.CallDenied:
+		if u.Call.WasError || u.Call.Hidden && !l.monitor.denials[u.Call.ID] {
+			l.printStep(l.callStep(u.Run, u.Call))
+		}
+	case runs.AgentEnded:
+		l.printAgentEnd(u.Run, u.Agent)
+	case runs.RunEnded:
+		l.printDueReceipt()
+	}
+}
+
+// Aside prints a line that is not from the stream, such as the agent's stderr.
+func (l *Log) Aside(label, text string) {
+	l.interrupt()
+	lead := l.paint(faint, cells.PadRight("│ "+label, labelCells+2)) + " "
+	l.printWrapped(lead, cells.Spaces(labelCells+3), faint, expandTabs(l.Text(text)))
+}
+
+func (l *Log) printStep(st step) {
+	l.interrupt()
+	l.buffer = append(l.appendStep(l.buffer[:0], st, l.columns()), '\n')
+	_, _ = l.w.Write(l.buffer)
+}
+
+// notice prints a line about an agent that is no call. Quiet keeps only trouble.
+func (l *Log) notice(a *runs.Agent, mark string, i ink, untrusted string) {
+	if l.Density == Quiet && i == faint {
+		return
+	}
+	l.interrupt()
+	lead := l.paint(i, mark) + " " + cells.PadRight(l.paint(agentInk(a), a.Label), labelCells) + " "
+	l.printWrapped(lead, cells.Spaces(cells.Width(lead)), i, l.Line(untrusted, phrase.MaxDetail))
+}
+
+// How many lines of a call's output or diff are shown.
+const (
+	failureLines = 4
+	verboseLines = 20
+)
+
+func (l *Log) printCall(r *runs.Run, c *runs.Call) {
+	ok := c.Outcome.Status == events.CallOK
+	if ok && l.Density == Quiet {
+		return
+	}
+	if ok && c.Plan != nil && c.Agent == r.Main {
+		st := l.callStep(r, c)
+		st.outcome = phrase.PlanCount(r.Plan)
+		l.plan = phrase.PlanProgress(r.Plan)
+		l.printStep(st)
+		return
+	}
+	l.printStep(l.callStep(r, c))
+	switch {
+	case l.Density == Verbose && ok && len(c.Changed().Diff) > 0:
+		l.printDiff(c.Changed().Diff)
+	case l.Density == Verbose:
+		l.printOutput(c.Outcome.Output, verboseLines)
+	case c.Outcome.Status == events.CallError:
+		l.printOutput(c.Outcome.Output, failureLines)
+	case c.Outcome.Status == events.CallDenied:
+		l.printOutput(c.Outcome.Output, 1)
+	}
+}
+
+const outputIndent = labelCells + 5
+
+func (l *Log) printOutput(output string, count int) {
+	lines, earlier := l.lastLines(output, count, l.columns()-outputIndent)
+	if earlier > 0 {
+		l.println(cells.Spaces(outputIndent), l.paint(faint, "… "+phrase.Plural(earlier, "earlier line")))
+	}
+	for _, line := range lines {
+		l.println(cells.Spaces(outputIndent), l.paint(faint, line))
+	}
+}
+
+func (l *Log) printDiff(diff []string) {
+	lines := l.DiffLines(diff)
+	for _, line := range lines[:min(len(lines), 2*verboseLines)] {
+		lineInk := faint
+		if strings.HasPrefix(line, "+") {
+			lineInk = green
+		} else if strings.HasPrefix(line, "-") {
+			lineInk = red
+		}
+		l.println(cells.Spaces(outputIndent), l.paint(lineInk, cells.Clip(expandTabs(line), l.columns()-outputIndent)))
+	}
+	if more := len(lines) - 2*verboseLines; more > 0 {
+		l.println(cells.Spaces(outputIndent), l.paint(faint, "… "+phrase.Plural(more, "more line")))
+	}
+}
+
+// printAgentEnd is for a background agent. Another's end is that of its call.
+func (l *Log) printAgentEnd(r *runs.Run, a *runs.Agent) {
+	if !a.Background || a.Status == events.TaskUnknown || a.Status == events.TaskCompleted && l.Density == Quiet {
+		return
+	}
+	st := step{
+		label:     a.Label,
+		labelInk:  agentInk(a),
+		tool:      string(a.Status),
+		toolCells: r.Dialect.ToolNameLength,
+		subject:   a.Description,
+		outcome:   phrase.AgentCalls(r, a),
+		elapsed:   phrase.DurationIf(a.Duration, a.Timed),
+	}
+	st.mark, st.ink = agentMark(a.Status)
+	l.printStep(st)
+	if a.Status == events.TaskFailed {
+		l.printOutput(a.Summary, failureLines)
+	}
+}

@@ -1,0 +1,88 @@
+package term
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/streamq/streamq/pkg/render/internal/cells"
+)
+
+// A table lines up cells that are already safe, and may be painted.
+type table struct {
+	// align has an 'l' or an 'r' for each column.
+	align string
+	rows  [][]string
+}
+
+func (t *table) add(row ...string) { t.rows = append(t.rows, row) }
+
+// lines lays the table out, and leaves out empty columns. A row of one cell
+// stands outside the columns.
+func (t *table) lines() []string {
+	widths := t.widths()
+	lines := make([]string, len(t.rows))
+	for i, row := range t.rows {
+		var line strings.Builder
+		for column, cell := range row {
+			switch gap := cells.Spaces(widths[column] - cells.Width(cell)); {
+			case len(row) == 1:
+				line.WriteString(cell)
+			case widths[column] == 0:
+			case t.align[column] == 'r':
+				line.WriteString(gap + cell + "  ")
+			default:
+				line.WriteString(cell + gap + "  ")
+			}
+		}
+		lines[i] = strings.TrimRight(line.String(), " ")
+	}
+	return lines
+}
+
+func (t *table) widths() []int {
+	widths := make([]int, len(t.align))
+	for _, row := range t.rows {
+		for column, cell := range row {
+			if len(row) > 1 {
+				widths[column] = max(widths[column], cells.Width(cell))
+			}
+		}
+	}
+	return widths
+}
+
+// width returns that of the table's columns.
+func (t *table) width() (total int) {
+	for _, width := range t.widths() {
+		if width > 0 {
+			total += width + 2
+		}
+	}
+	return total - 2
+}
+
+// squeeze narrows one column, down to least, until the table fits in width.
+func (t *table) squeeze(column, least, width int) {
+	room := max(t.widths()[column]-(t.width()-width), least)
+	for _, row := range t.rows {
+		if len(row) > column && len(row) > 1 && cells.Width(row[column]) > room {
+			row[column] = ansi.Truncate(row[column], room, "…")
+		}
+	}
+}
+
+func (p printer) printTable(t *table) {
+	for _, line := range t.lines() {
+		p.println(p.fit(line))
+	}
+}
+
+// bar draws a share of width cells, to an eighth of one.
+func bar(share float64, width int) string {
+	eighths := int(min(max(share, 0), 1)*float64(width*8) + 0.5)
+	if share > 0 {
+		eighths = max(eighths, 1)
+	}
+	return strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}

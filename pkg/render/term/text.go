@@ -1,0 +1,63 @@
+package term
+
+import (
+	"bufio"
+	"strings"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/safe"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// NewText returns the view of what agents say, as it arrives. It is data, so
+// nothing is masked. notes is told when an attempt is abandoned.
+func NewText(w *bufio.Writer, style Style, filter filters.Text, notes *Notes) render.View {
+	return &textView{printer: printer{style, w}, filter: filter, notes: notes}
+}
+
+type textView struct {
+	render.Base
+	printer
+	filter  filters.Text
+	notes   *Notes
+	cleaner safe.Cleaner
+	speaker *runs.Agent // of the block being printed
+	midLine bool
+}
+
+func (v *textView) Want() render.Want { return render.Want{Events: v.filter.Want()} }
+
+func (v *textView) Observe(u *runs.Update) {
+	if !v.filter.Picks(u) {
+		return
+	}
+	if u.Kind != runs.Spoke || u.Agent != v.speaker {
+		v.endBlock()
+	}
+	if u.Kind == runs.Abandoned {
+		v.notes.At(u.Event.Source, u.Event.Line, "the text above was abandoned, and does not count")
+	}
+	text := v.cleaner.Clean(u.Text)
+	if text == "" {
+		return
+	}
+	if v.speaker == nil && u.Agent.Parent != nil {
+		v.print(v.paint(agentInk(u.Agent), "["+u.Agent.Label+"]"), " ")
+	}
+	v.speaker = u.Agent
+	v.midLine = !strings.HasSuffix(text, "\n")
+	if u.Thinking {
+		text = v.paint(faint, text)
+	}
+	v.print(text)
+}
+
+func (v *textView) endBlock() {
+	if v.midLine {
+		v.println()
+	}
+	v.speaker = nil
+	v.midLine = false
+	v.cleaner = safe.Cleaner{}
+}

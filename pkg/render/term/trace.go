@@ -1,0 +1,38 @@
+package term
+
+import (
+	"bufio"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// NewTrace returns the view of one line for each tool call.
+func NewTrace(w *bufio.Writer, style Style, filter filters.Trace) render.View {
+	return &traceView{printer: printer{style, w}, filter: filter}
+}
+
+type traceView struct {
+	render.Base
+	printer
+	filter filters.Trace
+	line   []byte
+}
+
+func (v *traceView) Want() render.Want {
+	// Times of arrival would make a log differ from one reading to the next.
+	return render.Want{Events: v.filter.Want(), ArrivalTimes: v.Width > 0}
+}
+
+func (v *traceView) Observe(u *runs.Update) {
+	for _, c := range v.filter.Calls(u) {
+		st := v.callStep(u.Run, c)
+		if c.Outcome.Status == events.CallError && c.Outcome.ExitCode == 0 {
+			st.reason = c.Outcome.Output
+		}
+		v.line = append(v.appendStep(v.line[:0], st, v.columns()), '\n')
+		_, _ = v.w.Write(v.line)
+	}
+}
