@@ -1,4 +1,4 @@
-package input
+package sources
 
 import (
 	"path/filepath"
@@ -28,12 +28,11 @@ func sortKey(path string) string {
 	slashed := "/" + filepath.ToSlash(path)
 	before, after, isSubagent := strings.Cut(slashed, "/subagents/")
 	if !isSubagent {
-		key, _, _ := strings.Cut(slashed, ".jsonl")
-		return key
+		return slashed
 	}
-	after, _, _ = strings.Cut(after, metaSuffix)
+	after = strings.Replace(after, metaSuffix, ".json", 1)
 	if session, file, isQwen := strings.Cut(after, "/"); isQwen && !strings.HasPrefix(session, "workflows") {
-		return before + "/chats/" + session + "\x00" + file
+		return before + "/chats/" + session + ".jsonl/" + file
 	}
-	return before + "\x00" + after
+	return before + ".jsonl/" + after
 }
