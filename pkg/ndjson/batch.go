@@ -1,6 +1,10 @@
 package ndjson
 
-import "iter"
+import (
+	"errors"
+	"io"
+	"iter"
+)
 
 // A Batch is a run of whole records from one source. Its bytes are reused once
 // the loop over [Map] moves on.
@@ -12,29 +16,43 @@ type Batch struct {
 	// Err is why the source ended with this batch, if not at its end.
 	Err error
 
-	data     []byte // may end in the start of a record that the next batch holds
+	// head, if it has a line, is a first record that the reader has already made.
+	head Record
+	// The other records are in data from start on. It may end in the start of a
+	// record that the next batch holds.
+	data     []byte
+	start    int
 	from     position
-	fault    *Fault // in place of data
+	complete bool // data ends with a whole record
 	splitter splitter
 }
 
 // Records yields the batch's records and faults in order.
 func (b *Batch) Records() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
-		if b.fault != nil {
-			yield(Record{Line: b.from.line, Fault: b.fault})
-			return
-		}
-		s := &b.splitter
-		s.reset(b.data, b.from, b.Last)
-		for s.next() {
-			if !yield(s.record) {
+		for more := b.firstRecord(); more; more = b.nextRecord() {
+			if !yield(b.splitter.record) {
 				return
 			}
 		}
-		if b.Last && s.array != outsideArray && s.arrayLine != 0 {
-			s.unclosedArray()
-			yield(s.record)
-		}
+	}
+}
+
+func (b *Batch) firstRecord() bool {
+	b.splitter.reset(b.data, b.start, b.from, b.complete)
+	b.splitter.record = b.head
+	return b.head.Line > 0 || b.nextRecord()
+}
+
+func (b *Batch) nextRecord() bool {
+	s := &b.splitter
+	return s.next() || b.Last && s.array != outsideArray && s.arrayLine != 0 && s.unclosedArray()
+}
+
+// end marks the batch as the last of a source whose last read gave err.
+func (b *Batch) end(err error) {
+	b.Last, b.complete = true, true
+	if !errors.Is(err, io.EOF) {
+		b.Err = err
 	}
 }

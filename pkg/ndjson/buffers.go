@@ -2,34 +2,63 @@ package ndjson
 
 import "sync"
 
+const (
+	// readRoom holds the text of any read: two bytes of UTF-16 make at most three of UTF-8.
+	readRoom = readSize*3/2 + 3
+	// longSize is the largest buffer that a batch keeps. A record that needs more
+	// is read in parts of this size and joined once it is whole, which takes twice
+	// its length at most. A buffer that grew in steps would take up to five times.
+	longSize = 16 * readSize
+)
+
 // buffers make room for long records, so that memory follows the records in
 // hand, and not the longest there has been or how many of them.
 type buffers struct {
-	limit int // the longest record
-	large sync.Pool
+	long sync.Pool
+	// parts are the start of a long record, and held is their length.
+	parts [][]byte
+	held  int
 }
 
-// grow returns text in a buffer that has room for so many more bytes.
-func (b *buffers) grow(text []byte, room int) []byte {
-	if len(text) > readSize {
-		if spare, ok := b.large.Get().(*[]byte); ok && cap(*spare) >= len(text)+room {
+// makeRoom returns a buffer that has room for a read. Either it starts with
+// text, or it is empty and text has become one of the parts.
+func (b *buffers) makeRoom(text []byte) []byte {
+	if cap(text)-len(text) >= readRoom {
+		return text
+	}
+	if len(text) > readSize && b.held == 0 {
+		if spare, ok := b.long.Get().(*[]byte); ok && cap(*spare) >= len(text)+readRoom {
 			return append((*spare)[:0], text...)
 		}
 	}
-	// Steps of four that end at the limit leave the least behind: room that is
-	// never filled takes no memory.
-	size := max(b.limit, len(text))
-	for size/4 > len(text) && size > readSize/2 {
-		size /= 4
+	if len(text)+readRoom <= longSize {
+		size := min(max(4*len(text), readSize/4)+readRoom, longSize)
+		return append(make([]byte, 0, size), text...)
 	}
-	return append(make([]byte, 0, size+room), text...)
+	b.parts = append(b.parts, text)
+	b.held += len(text)
+	return make([]byte, 0, longSize)
 }
 
-// takeIfLarge takes back a buffer that a batch should not keep, and reports whether it did.
-func (b *buffers) takeIfLarge(buffer []byte) bool {
-	if cap(buffer) <= 16*readSize {
+// join returns the parts and then text in one buffer.
+func (b *buffers) join(text []byte) []byte {
+	if b.held == 0 {
+		return text
+	}
+	// The room to spare lets the buffer serve the next record of about this length.
+	whole := make([]byte, 0, b.held+len(text)+longSize/2)
+	for _, part := range b.parts {
+		whole = append(whole, part...)
+	}
+	b.parts, b.held = nil, 0
+	return append(whole, text...)
+}
+
+// takeIfLong takes back a buffer that a batch should not keep, and reports whether it did.
+func (b *buffers) takeIfLong(buffer []byte) bool {
+	if cap(buffer) <= longSize {
 		return false
 	}
-	b.large.Put(&buffer)
+	b.long.Put(&buffer)
 	return true
 }

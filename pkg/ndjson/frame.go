@@ -4,50 +4,22 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 )
 
 // A framer cuts one source into batches that end between records.
 type framer struct {
 	text     textReader
 	options  *Options
-	splitter splitter
+	buffers  *buffers
+	splitter *splitter
 
 	position        // at the start of pending
 	pending  []byte // read, but not yet known to be whole
 	wait     wait
+	// limit is how much of the pending record may be held.
+	limit int
 	// skipped counts the bytes dropped of a line over the limit, from 1.
 	skipped int
-}
-
-// wait is what is known about a record that was incomplete when it was last
-// parsed. Parsing it again after every read would take quadratic time.
-type wait struct {
-	brackets
-	seen, parsed int // bytes followed so far, and at the last parse
-	lines        int
-	closed       bool
-}
-
-// worthParsing follows the bytes that are new in pending, and reports whether
-// they may have settled its first record.
-func (w *wait) worthParsing(pending []byte, mode Mode) bool {
-	// Twice the bytes at least pay for a try, and a few bytes cost nothing.
-	const few = 512
-	if w.parsed < few || len(pending) > 2*w.parsed && len(pending) < 4*readSize {
-		return true
-	}
-	fresh := pending[w.seen:]
-	w.seen = len(pending)
-	// A cut line is settled by its end, or by the start of the next one.
-	const settlingLines = 2
-	lines := bytes.Count(fresh, newline)
-	worth := w.lines < settlingLines && w.lines+lines > 0
-	w.lines += lines
-	if !w.closed && mode != Lines && w.feed(fresh) {
-		w.closed, worth = true, true
-	}
-	return worth || w.lines > 0 && len(pending) > 2*w.parsed
 }
 
 // fill reads until b holds at least one whole record or the source has ended.
@@ -55,6 +27,7 @@ func (f *framer) fill(b *Batch, raw []byte) {
 	b.data = append(b.data[:0], f.pending...)
 	b.from = f.position
 	for {
+		b.data = f.buffers.makeRoom(b.data)
 		fresh := len(b.data)
 		var err error
 		b.data, err = f.text.appendTo(b.data, raw)
@@ -62,41 +35,46 @@ func (f *framer) fill(b *Batch, raw []byte) {
 			err = errors.Join(err, f.skipLine(b))
 		}
 		if err != nil {
-			b.Last = true
-			if !errors.Is(err, io.EOF) {
-				b.Err = err
-			}
+			b.data = f.buffers.join(b.data)
+			b.end(err)
 			return
 		}
 		if f.cut(b, fresh) {
 			return
 		}
-		if limit := f.limit(b.data); len(b.data) > limit {
-			f.refuse(b, limit)
+		if f.buffers.held == 0 {
+			f.limit = f.limitFor(b.data)
+		}
+		if f.buffers.held+len(b.data) > f.limit {
+			f.refuse(b)
 			return
 		}
 	}
 }
 
 // cut ends the batch after its last whole record, and reports whether it has one.
-// Only what follows the last seam has to be parsed for that.
+// Only what follows the last boundary has to be parsed for that.
 func (f *framer) cut(b *Batch, fresh int) bool {
-	data, end := b.data, 0
-	seam := lastSeam(data, fresh)
-	if seam > 0 {
-		f.decideLayout(data[:seam])
+	held := f.buffers.held
+	boundary := f.lastBoundary(b.data, fresh)
+	if boundary == 0 && (f.options.Mode == Lines || !f.wait.worthParsing(b.data[f.wait.seen-held:])) {
+		return false
+	}
+	data := f.buffers.join(b.data)
+	b.data = data
+	end := 0
+	if boundary > 0 {
+		end = held + boundary
+		f.pass(data[:end])
 	}
 	switch {
-	case seam == 0 && !f.wait.worthParsing(data, f.options.Mode):
-	case seam == 0:
-		end = f.parse(data)
-	case seam > bulk && isUnfinishedLine(data[seam:]):
-		f.passSeam(data[:seam])
-		// One byte shows the worker that a seam ends its records.
-		end, b.data = seam, data[:seam+1]
+	case f.options.Mode == Lines:
+		b.data = data[:end]
+	case end > bulk && isUnfinishedLine(data[end:]):
+		// One byte shows the worker that a boundary ends its records.
+		b.data = data[:end+1]
 	default:
-		f.passSeam(data[:seam])
-		end = seam + f.parse(data[seam:])
+		end = f.parse(b, end)
 	}
 	if end > 0 {
 		f.pending = append(f.pending[:0], data[end:]...)
@@ -104,59 +82,78 @@ func (f *framer) cut(b *Batch, fresh int) bool {
 	return end > 0
 }
 
+func (f *framer) lastBoundary(data []byte, from int) int {
+	if f.options.Mode != Lines {
+		return lastBoundary(data, from)
+	}
+	if bytes.IndexByte(data[from:], '\n') < 0 {
+		return 0
+	}
+	return bytes.LastIndexByte(data, '\n') + 1
+}
+
 // bulk is more than arrives at once from a source that is waited for.
 const bulk = 32 << 10
 
-// isUnfinishedLine reports whether text is plainly the start of a record.
+// isUnfinishedLine reports whether text is plainly the start of a record, which
+// the next read will go on with.
 func isUnfinishedLine(text []byte) bool {
 	last := text[len(text)-1]
 	return startsRecord(text) && last != '}' && !isSpace(last) && endOfLine(text, 0) == len(text)
 }
 
-// decideLayout reads as far as the source's first record, if that is still to come.
-func (f *framer) decideLayout(data []byte) {
-	s := &f.splitter
-	s.reset(data, f.position, true)
-	for more := f.options.Mode != Lines; more && s.layout == undecided; {
-		more = s.next()
-	}
-	f.layout = s.layout
-}
-
-func (f *framer) passSeam(passed []byte) {
-	f.position = position{line: f.line + bytes.Count(passed, newline), layout: f.layout}
+// pass moves on to a boundary.
+func (f *framer) pass(passed []byte) {
+	f.position = position{line: f.line + bytes.Count(passed, newline)}
 	f.wait = wait{}
 }
 
-// parse passes the whole records at the start of data, and returns their length.
-func (f *framer) parse(data []byte) int {
-	s := &f.splitter
-	s.reset(data, f.position, false)
-	for s.next() {
+// parse passes the whole records in the batch from start on, and returns where they end.
+func (f *framer) parse(b *Batch, start int) int {
+	s := f.splitter
+	s.reset(b.data, start, f.position, false)
+	more := s.next()
+	if more && start == 0 && len(s.record.Text) > longSize {
+		// A long record goes to the worker with its index, to be parsed only once.
+		b.head, b.start, b.from = s.record, s.at, s.position
+		s.parser = nil
+		s.reset(b.data, s.at, s.position, false)
 	}
+	for more {
+		more = s.next()
+	}
+	end := s.at
 	f.position = s.position
-	if s.at > 0 {
+	if end > 0 {
 		f.wait = wait{}
 	}
-	f.wait.parsed = len(data) - s.at
-	return s.at
+	f.wait.parsed = len(b.data) - end
+	if len(b.data) > longSize {
+		*s = splitter{options: f.options} // It would keep the buffer alive.
+	}
+	return end
 }
 
 // maxNoise is how much of a line is held if it does not even start like JSON.
 const maxNoise = 32 << 20
 
-func (f *framer) limit(pending []byte) int {
-	if len(pending) > maxNoise && kinds[pending[0]] == Absent && f.options.Mode != Lines {
-		return maxNoise
+func (f *framer) limitFor(pending []byte) int {
+	if c := byteAt(pending, 0); f.options.Mode == Lines || isOpener(c) || isDigit(c) || c == '"' || c == '-' {
+		return f.options.MaxRecord
 	}
-	return f.options.MaxRecord
+	return min(maxNoise, f.options.MaxRecord)
 }
 
 // refuse reports the record in b as too long, without waiting for its end.
-func (f *framer) refuse(b *Batch, limit int) {
-	b.fault = tooLong(limit)
-	f.passSeam(b.data)
-	b.data, f.pending, f.skipped = nil, nil, 1
+func (f *framer) refuse(b *Batch) {
+	b.head = Record{Line: b.from.line, Fault: tooLong(f.limit)}
+	for _, part := range f.buffers.parts {
+		f.pass(part)
+	}
+	f.pass(b.data)
+	f.buffers.parts, f.buffers.held = nil, 0
+	b.data, b.from = nil, f.position
+	f.pending, f.skipped = nil, 1
 }
 
 // skipLine drops what b holds of a refused line. A line that goes on and on
@@ -164,11 +161,17 @@ func (f *framer) refuse(b *Batch, limit int) {
 func (f *framer) skipLine(b *Batch) error {
 	end := endOfLine(b.data, 0)
 	f.skipped += end
-	if b.data = b.data[:copy(b.data, b.data[end:])]; len(b.data) > 0 {
+	if end < len(b.data) {
 		f.skipped = 0
+		f.line++
+		b.from = f.position
+		end++
 	}
+	b.data = b.data[:copy(b.data, b.data[end:])]
 	if f.skipped > DefaultMaxRecord {
-		return fmt.Errorf("line %d does not end", f.line)
+		return endlessLine(f.line)
 	}
 	return nil
 }
+
+func endlessLine(line int) error { return fmt.Errorf("line %d does not end", line) }

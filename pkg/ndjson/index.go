@@ -1,257 +1,156 @@
 package ndjson
 
-import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
+// The index of a record takes a few times the room of its text at most. A long
+// record of tiny values would need more, so its index overflows: it is checked
+// all the same, but only the ends of its large containers are kept. What they
+// hold is indexed again, a piece at a time, when it is asked for, and each
+// piece lasts as long as a Value points into it.
+const (
+	// largeSize is the length from which a container is large.
+	largeSize = 64 << 10
+	// pieceNodes is how many nodes a piece has before the next one is begun.
+	pieceNodes = 4 << 10
+	// An index may have a node for every bytesPerNode bytes of data, within these
+	// bounds. The lower one is more than a piece can need.
+	bytesPerNode       = 8
+	minNodes, maxNodes = 4 * largeSize, 8 << 20
 )
-
-// MaxDepth is how deeply a record may nest: the size of sonic's stack.
-const MaxDepth = 4096
 
 // An index says where the values of one record are.
 type index struct {
-	data    []byte
-	nodes   []node
-	tables  []table
+	// nodes are in the order of the text, so a container's first child follows it.
+	nodes []node
+	// large leads from the start of each large container to its end.
+	large map[int]int
+	// scratch is for decoding strings.
 	scratch []byte
-	// fitting is how many nodes a record had that the next may be refitted to, or 0.
-	fitting int
-	// changes[:changed] are those of the last refit.
-	changes [maxChanges]change
-	changed int
+
+	overflowed, escapedKeys, looseNumbers bool
 }
 
-// A node locates a value in the index's data. The record itself is node 0, so
-// 0 can also end a list.
+// A node locates a value in the data.
 type node struct {
-	keyStart, keyEnd int32 // without the quotes
-	start, end       int32
-	// Once a container's children are indexed, table is 1 + the position of an
-	// object's table, or -1 for an array.
-	table, first int32
-	next         int32 // the next sibling
-	rival        int32 // the sibling before it whose key has the same slot
-	escapedKey   bool
+	keyStart, keyLength int32 // without the quotes
+	start, end          int32
+	next                int32 // the next sibling, 0 if there is none, or nextUnindexed
+	kind                Kind
+	children            children
 }
 
-// A table leads from a key's slot to an object's last member with that slot.
-type table [32]int32
+const nextUnindexed = -1
 
-func slot[Key string | []byte](key Key) uint {
-	if len(key) == 0 {
-		return 0
-	}
-	return (uint(len(key))*5 + uint(key[0]) + uint(key[len(key)-1])*3) % uint(len(table{}))
+// children says where a container's values are.
+type children uint8
+
+const (
+	none children = iota
+	indexed
+	unindexed
+)
+
+func (x *index) reset() {
+	x.nodes, x.large = x.nodes[:0], nil
+	x.overflowed, x.escapedKeys, x.looseNumbers = false, false, false
 }
 
-// load checks and indexes the value that data starts with. It returns the
-// value's length, or -1 if it is malformed or incomplete.
-func (x *index) load(data []byte, outline *Outline) int {
-	x.data, x.nodes, x.tables = data, append(x.nodes[:0], node{}), x.tables[:0]
-	x.fitting, x.changed = 0, 0
-	var end int
-	if isOpener(data[0]) {
-		end = x.children(0, 0, outline, 1)
-	} else {
-		end = endOfValue(data, 0)
+// node also reaches the nodes that an overflow has dropped, which the parser
+// still writes to.
+func (x *index) node(at int) *node { return &x.nodes[:cap(x.nodes)][at] }
+
+// newNode adds a node, which is not cleared, and returns its position.
+func (p *parser) newNode() int {
+	if len(p.nodes) == cap(p.nodes) {
+		p.makeRoom()
 	}
-	x.nodes[0].end = int32(end)
-	return end
+	p.nodes = p.nodes[:len(p.nodes)+1]
+	return len(p.nodes) - 1
 }
 
-// loadNext is load for a line that follows the one before it in the same buffer.
-func (x *index) loadNext(line []byte, outline *Outline) int {
-	if len(line) > maxRefit {
-		return x.load(line, outline)
+func (p *parser) makeRoom() {
+	limit := min(max(len(p.data)/bytesPerNode, minNodes), maxNodes)
+	if len(p.nodes) >= limit {
+		p.nodes, p.overflowed = p.nodes[:0], true
+		return
 	}
-	// Looking into a value that was not indexed adds nodes out of order.
-	if x.fitting > 0 && x.fitting == len(x.nodes) {
-		if end := x.refit(line); end >= 0 {
-			return end
-		}
-	}
-	end := x.load(line, outline)
-	if end >= 0 && isOpener(line[0]) {
-		x.fitting = len(x.nodes)
-	}
-	return end
+	size := min(max(4*len(p.nodes), 16), limit)
+	p.nodes = append(make([]node, 0, size), p.nodes...)
 }
 
-// children indexes the members or elements of the container at data[i], and
-// returns where it ends, or -1. Most of the time that streamq takes is spent here.
-func (x *index) children(parent, i int, outline *Outline, depth int) int {
-	data := x.data
-	closer, keys := data[i]+2, -1 // as '{'+2 is '}', '['+2 is ']'
-	if closer == '}' {
-		x.tables = append(x.tables, table{})
-		keys = len(x.tables)
+func (x *index) noteLarge(start, end int) {
+	if x.large == nil {
+		x.large = map[int]int{}
 	}
-	x.nodes[parent].table = int32(keys)
-	i, c := nextToken(data, i+1)
-	if c == closer {
-		return i + 1
-	}
-	if depth > MaxDepth {
-		return -1
-	}
-	for x.nodes[parent].first = int32(len(x.nodes)); ; i, c = nextToken(data, i+1) {
-		at := len(x.nodes)
-		x.nodes = append(x.nodes, node{})
-		n, below := &x.nodes[at], outline
-		if keys > 0 {
-			if c != '"' {
-				return -1
-			}
-			end := quoteOrBackslash(data, i+1)
-			key := data[i+1 : end]
-			if end == len(data) || data[end] != '"' {
-				if key, end = escapedKey(data, i); end < 0 {
-					return -1
-				}
-				n.escapedKey = true
-			}
-			last := &x.tables[keys-1][slot(key)]
-			n.keyStart, n.keyEnd, n.rival, *last = int32(i+1), int32(end), *last, int32(at)
-			if i, c = nextToken(data, end+1); c != ':' {
-				return -1
-			}
-			if i, c = nextToken(data, i+1); isOpener(c) {
-				below = outline.child(key)
-			}
-		}
-		n.start = int32(i)
-		switch {
-		case c == '"':
-			i = endOfString(data, i)
-		case below != nil && isOpener(c):
-			i = x.children(at, i, below, depth+1)
-			n = &x.nodes[at]
-		default:
-			i = endOfValue(data, i)
-		}
-		if i < 0 {
-			return -1
-		}
-		n.end = int32(i)
-		if i, c = nextToken(data, i); c == closer {
-			return i + 1
-		} else if c != ',' {
-			return -1
-		}
-		n.next = int32(len(x.nodes))
-	}
+	x.large[start] = end
 }
 
-// escapedKey decodes the key at data[i], and returns where its last quote is, or -1.
-func escapedKey(data []byte, i int) (key []byte, end int) {
-	if end = endOfString(data, i) - 1; end < 0 {
-		return nil, -1
+func largeNode(data []byte, start, end int) node {
+	n := node{start: int32(start), end: int32(end), kind: Array, children: unindexed}
+	if data[start] == '{' {
+		n.kind = Object
 	}
-	key, _ = Unquote(nil, data[i+1:end])
-	return key, end
+	return n
 }
 
-// nextToken returns the first byte from i on that is not white space, or 0.
-func nextToken(data []byte, i int) (int, byte) {
-	for ; uint(i) < uint(len(data)); i++ {
-		if c := data[i]; c > ' ' || spaces>>c&1 == 0 {
-			return i, c
-		}
+// first returns the first value inside a container of the given kind.
+func (v Value) first(kind Kind) Value {
+	if v.x == nil {
+		return Value{}
 	}
-	return i, 0
-}
-
-// endOfValue returns where the value at data[i] ends, or -1. The commonest
-// small values are not worth the fixed cost of a call into sonic.
-func endOfValue(data []byte, i int) int {
-	rest := data[i:]
-	if len(rest) == 0 {
-		return -1
-	}
-	switch c := rest[0]; {
-	case c == '"':
-		return endOfString(data, i)
-	case c == 'n' || c == 't':
-		if len(rest) >= 4 && (string(rest[:4]) == "null" || string(rest[:4]) == "true") {
-			return i + 4
-		}
-		return -1
-	case c == 'f':
-		if len(rest) >= 5 && string(rest[:5]) == "false" {
-			return i + 5
-		}
-		return -1
-	case isDigit(c):
-		n := 1
-		for c != '0' && n < len(rest) && isDigit(rest[n]) {
-			n++
-		}
-		if n == len(rest) || rest[n] != '.' && rest[n]|0x20 != 'e' {
-			return i + n
-		}
-	case c != '-' && !isOpener(c):
-		return -1
-	}
-	return skipFrom(data, i)
-}
-
-// endOfString is endOfValue for a string. One search finds the end of most.
-func endOfString(data []byte, i int) int {
-	quote := bytes.IndexByte(data[i+1:], '"') + i + 1
-	switch {
-	case quote == i:
-		return -1
-	case data[quote-1] != '\\':
-		return quote + 1
-	case data[quote-2] != '\\':
-		// What follows an escaped quote ends as a string that starts there does.
-		return skipFrom(data, quote)
+	switch n := &v.x.nodes[v.at]; {
+	case n.kind != kind || n.children == none:
+		return Value{}
+	case n.children == indexed:
+		return Value{v.x, v.at + 1}
 	default:
-		return skipFrom(data, i)
+		return v.x.newPiece().child(int(n.start), kind)
 	}
 }
 
-func skipFrom(data []byte, i int) int {
-	if n := skip(data[i:]); n >= 0 {
-		return i + n
+// next returns the value after v in a container of the given kind.
+func (v Value) next(kind Kind) Value {
+	switch n := &v.x.nodes[v.at]; {
+	case n.next > 0:
+		return Value{v.x, n.next}
+	case n.next == 0:
+		return Value{}
+	case len(v.x.nodes) < pieceNodes:
+		return v.x.child(skipSpace(v.x.data, int(n.end)), kind)
+	default:
+		return v.x.newPiece().child(skipSpace(v.x.data, int(n.end)), kind)
 	}
-	return -1
 }
 
-// quoteOrBackslash returns the position of the first of either from i on, or
-// len(data). It tests eight bytes at a time.
-func quoteOrBackslash(data []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; i+8 <= len(data); i += 8 {
-		word := binary.LittleEndian.Uint64(data[i:])
-		quote, backslash := word^(ones*'"'), word^(ones*'\\')
-		if found := ((quote - ones) | (backslash - ones)) &^ word & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
+func (p *parser) newPiece() *parser {
+	piece := &parser{index: index{large: p.large, looseNumbers: p.looseNumbers}}
+	if len(p.nodes) >= pieceNodes {
+		// One full piece is likely to be followed by another.
+		piece.nodes = make([]node, 0, pieceNodes+pieceNodes/8)
 	}
-	for i < len(data) && data[i] != '"' && data[i] != '\\' {
-		i++
-	}
-	return i
+	piece.scanner.reset(p.data)
+	return piece
 }
 
-func skipSpace(data []byte, i int) int {
-	for i < len(data) && isSpace(data[i]) {
-		i++
+// child indexes the value that follows the bracket or comma at data[i], in a
+// container of the given kind that has been checked.
+func (p *parser) child(i int, kind Kind) Value {
+	if isCloser(p.data[i]) {
+		return Value{}
 	}
-	return i
-}
-
-func trimSpaceRight(data []byte) []byte {
-	for len(data) > 0 && isSpace(data[len(data)-1]) {
-		data = data[:len(data)-1]
+	i = skipSpace(p.data, i+1)
+	if isCloser(p.data[i]) {
+		return Value{}
 	}
-	return data
+	var member node
+	if kind == Object {
+		i = p.key(&member, i)
+	}
+	at := len(p.nodes)
+	if isOpener(p.data[i]) && p.large[i] > 0 {
+		p.nodes = append(p.nodes, largeNode(p.data, i, p.large[i]))
+	} else {
+		p.value(i, 0)
+	}
+	n := &p.nodes[at]
+	n.keyStart, n.keyLength, n.next = member.keyStart, member.keyLength, nextUnindexed
+	return Value{p, int32(at)}
 }
-
-const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\r' | 1<<'\t'
-
-func isSpace(c byte) bool  { return c <= ' ' && spaces>>c&1 != 0 }
-func isDigit(c byte) bool  { return c-'0' <= 9 }
-func isOpener(c byte) bool { return c|0x20 == '{' }

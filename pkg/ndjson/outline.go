@@ -1,42 +1,11 @@
 package ndjson
 
-// An Outline names the objects and arrays inside a record that the caller is
-// going to look into. They are indexed in the pass that checks the record;
-// anything else costs another pass when it is looked into. An outline changes
-// speed, never results. The record's own members are always indexed.
-type Outline struct {
-	keys  []string
-	below []*Outline
-	rest  *Outline // for the keys that are not listed
-}
+// An Outline has no effect, since every record is indexed whole in the pass
+// that checks it. It remains so that programs which pass one still compile.
+type Outline struct{}
 
-// Add includes the value at a path of keys, and returns its outline. Arrays on
-// the way are passed through: "content", "input" covers .content[].input.
-func (o *Outline) Add(path ...string) *Outline {
-	for _, key := range path {
-		next := o.child([]byte(key))
-		if next == nil {
-			next = new(Outline)
-			o.keys, o.below = append(o.keys, key), append(o.below, next)
-		}
-		o = next
-	}
-	return o
-}
+// Add returns o.
+func (o *Outline) Add(...string) *Outline { return o }
 
-// AddAll includes everything inside the value, at any depth.
-func (o *Outline) AddAll() {
-	*o = Outline{rest: o}
-}
-
-func (o *Outline) child(key []byte) *Outline {
-	if o == nil {
-		return nil
-	}
-	for i, k := range o.keys {
-		if k == string(key) {
-			return o.below[i]
-		}
-	}
-	return o.rest
-}
+// AddAll does nothing.
+func (*Outline) AddAll() {}

@@ -2,31 +2,38 @@ package ndjson
 
 import "io"
 
-// A queue frames its sources one after the other.
+// A queue makes batches of its sources, one source after the other.
 type queue struct {
 	sources []Source
 	options *Options
 	open    io.ReadCloser // sources[0], once it is being read
-	framer  framer
-	buffers buffers
+	filler  filler
+	// These are kept from one source to the next.
+	buffers  buffers
+	splitter splitter
+}
+
+// A filler makes the batches of one source, reading through the buffer raw. It
+// returns as soon as it has a record, and sets Last when there are no more.
+type filler interface {
+	fill(b *Batch, raw []byte)
 }
 
 func (q *queue) empty() bool { return len(q.sources) == 0 }
 
-// fill makes b the next batch, reading through the buffer raw.
+// fill makes b the next batch.
 func (q *queue) fill(b *Batch, raw []byte) {
-	b.Source, b.First, b.Last, b.Err = q.sources[0].Name, q.open == nil, false, nil
-	b.splitter.options, b.splitter.outline = q.options, q.options.Outline
-	b.data, b.fault = b.data[:0], nil
-	if q.buffers.takeIfLarge(b.data) {
-		b.data, b.splitter.index = nil, index{}
+	if q.buffers.takeIfLong(b.data) {
+		b.data, b.splitter = nil, splitter{}
 	}
+	*b = Batch{Source: q.sources[0].Name, First: q.open == nil, data: b.data[:0], splitter: b.splitter}
+	b.splitter.options = q.options
 	if b.First {
 		b.Err = q.openSource()
 		b.Last = b.Err != nil
 	}
 	if !b.Last {
-		q.framer.fill(b, raw)
+		q.filler.fill(b, raw)
 	}
 	if b.Last {
 		q.closeSource()
@@ -40,10 +47,16 @@ func (q *queue) openSource() error {
 		return err
 	}
 	q.open = source
-	q.framer = framer{
-		text:     newTextReader(source, &q.buffers),
+	text := newTextReader(source)
+	if mode := q.options.Mode; mode == Stream || q.options.Seq && mode != Lines {
+		q.filler = newRewriter(text, q.options)
+		return nil
+	}
+	q.filler = &framer{
+		text:     text,
 		options:  q.options,
-		splitter: splitter{options: q.options, index: q.framer.splitter.index},
+		buffers:  &q.buffers,
+		splitter: &q.splitter,
 		position: position{line: 1},
 	}
 	return nil

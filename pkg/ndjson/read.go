@@ -13,7 +13,7 @@ const (
 	// DefaultMaxRecord is the default of [Options.MaxRecord].
 	DefaultMaxRecord = 512 << 20
 	// maxMaxRecord keeps the offsets of an index within 32 bits.
-	maxMaxRecord = math.MaxInt32 - 4*readSize
+	maxMaxRecord = math.MaxInt32 - longSize
 	// readSize lets a batch stay in a core's cache while it is worked on.
 	readSize = 256 << 10
 	// maxWorkers bounds memory; more would only wait for the one reader.
@@ -28,16 +28,25 @@ type Mode uint8
 const (
 	// Values makes a record of each top-level JSON value.
 	Values Mode = iota
-	// Elements is like Values, but reads an array of objects element by element.
+	// Elements is like Values, but reads an array of objects element by element,
+	// and takes a line such as "3 files changed" for noise from its start.
 	Elements
 	// Lines makes a record of each line, with its newline and without a Value.
 	Lines
+	// Stream makes a record of each event of jq's --stream: [path, leaf] for a
+	// scalar or an empty container, and [path] after a container's last value.
+	// It holds one leaf and its path at a time, however long the value is. After
+	// a fault it goes on at the next line that starts a value.
+	Stream
 )
 
 // Options are the settings of a read. The zero value is ready to use.
 type Options struct {
 	Mode Mode
-	// Outline names the parts of a record to index up front. It may be nil.
+	// Seq reads a sequence of texts that each follow an ASCII RS, as jq's --seq
+	// does. A text that the next RS cuts short is a fault. Lines ignores it.
+	Seq bool
+	// Outline is not used.
 	Outline *Outline
 	// MaxRecord is the longest record in bytes, up to nearly 2 GiB. A longer
 	// one is a fault.
@@ -81,7 +90,7 @@ func Map[T any](ctx context.Context, sources []Source, options Options, work fun
 		defer stop()
 		jobs := options.Workers * batchesPerWorker
 		p := &pool[T]{
-			queue: queue{sources: sources, options: &options, buffers: buffers{limit: options.MaxRecord}},
+			queue: queue{sources: sources, options: &options, splitter: splitter{options: &options}},
 			work:  work,
 			free:  make(chan *job[T], jobs),
 			order: make(chan *job[T], jobs),

@@ -10,8 +10,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
 )
 
 // describe reads r and returns a line per record: "LINE TEXT", or "LINE noise"
@@ -45,42 +47,24 @@ func (r randomReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p[:min(len(p), 1+r.random.IntN(24))])
 }
 
-var framings = []struct {
-	name  string
-	mode  Mode
-	input string
-	want  []string
-}{
-	{"lines", Values, "{\"a\":1}\n\n{\"b\":2}", []string{`1 {"a":1}`, `3 {"b":2}`}},
-	{"mark and CRLF", Values, "\ufeff{\"a\":1}\r\n[2]\r\n", []string{`1 {"a":1}`, `2 [2]`}},
-	{"UTF-16", Values, "\xff\xfe[\x00\"\x00\xe9\x00\"\x00]\x00", []string{`1 ["é"]`}},
-	{"scalars", Values, "1 \"a\" null{}\n-2.5e3", []string{`1 1`, `1 "a"`, `1 null`, `1 {}`, `2 -2.5e3`}},
-	{"indented", Values, "{\n \"a\": [\n  1\n ]\n}\n{\"b\":2}\n", []string{"1 {\n \"a\": [\n  1\n ]\n}", `6 {"b":2}`}},
-	{"elements at the margin", Values, "{\"a\":1}\n[\n{\"b\":1},\n{\"c\":1}\n]", []string{`1 {"a":1}`, "2 [\n{\"b\":1},\n{\"c\":1}\n]"}},
-	{"log lines", Values, "3 files changed\n[1/3] go {\n{ a: b }\n{}", []string{"1 noise", "2 noise", "3 noise", "4 {}"}},
-	{"prefix and suffix", Values, "\x1b[1m{\"a\":1}\x1b[0m\n12:00 {\"b\":2}", []string{"1 noise", `1 {"a":1}`, "1 noise", "2 noise", `2 {"b":2}`}},
-	{"cut in a string", Values, "{\"a\":\"x\n{\"b\":2}\n", []string{"1 damaged", `2 {"b":2}`}},
-	{"line break in a string", Values, "{\"a\":\"x\ny\",\"b\":1}\n", []string{"1 damaged", "2 damaged"}},
-	{"first cut before a value", Values, "{\"a\":\n{\"b\":2}\n{\"c\":3}\n", []string{"1 damaged", `2 {"b":2}`, `3 {"c":3}`}},
-	{"cut before a value", Values, "{}\n{\"a\":\n{\"b\":2}\n}", []string{"1 {}", "2 damaged", `3 {"b":2}`, "4 noise"}},
-	{"cut after an inner object", Values, "{\"a\":{\"b\":2}\n{}", []string{"1 damaged", "2 {}"}},
-	{"glued", Values, `{"a":"x{"b":"}"}{"c":3}`, []string{"1 damaged", `1 {"b":"}"}`, `1 {"c":3}`}},
-	{"garbled indented", Values, "{\n \"a\": oops,\n \"b\": [\n  {\"c\": 1}\n ]\n}\n{}", []string{"1 damaged", "7 {}"}},
-	{"leading zero", Values, `{"a":01}`, []string{"1 damaged"}},
-	{"array", Elements, `[{"a":1},2,{"b":2}][{"c":3}]`, []string{`1 {"a":1}`, "1 2", `1 {"b":2}`, `1 {"c":3}`}},
-	{"indented array", Elements, "[\n {\n  \"a\": 1\n },\n {}\n]\n", []string{"2 {\n  \"a\": 1\n }", "5 {}"}},
-	{"unclosed array", Elements, "[{\"a\":1}\n{\"b\":2}", []string{`1 {"a":1}`, "1 damaged", `2 {"b":2}`}},
-	{"cut array", Elements, `[{"a":1},{"b":[{"c":1}]`, []string{`1 {"a":1}`, "1 damaged"}},
-	{"garbled element", Elements, `[{"a":1},{"b":?},{"c":3},{"d":4}]`, []string{`1 {"a":1}`, "1 damaged", `1 {"c":3}`, `1 {"d":4}`}},
-	{"garbled indented element", Elements, "[\n {\n  \"a\": ?\n },\n {}\n]\n", []string{"2 damaged", "5 {}"}},
-	{"text", Lines, "a\n\n {b", []string{"1 a\n", "2 \n", "3  {b"}},
-}
+var (
+	values    = Options{}
+	elements  = Options{Mode: Elements}
+	lines     = Options{Mode: Lines}
+	stream    = Options{Mode: Stream}
+	seq       = Options{Seq: true}
+	seqStream = Options{Mode: Stream, Seq: true}
+
+	allOptions = []Options{values, elements, lines, stream, seq, seqStream}
+)
 
 func TestFraming(t *testing.T) {
 	for _, test := range framings {
 		t.Run(test.name, func(t *testing.T) {
-			for _, r := range []io.Reader{strings.NewReader(test.input), iotest.OneByteReader(strings.NewReader(test.input))} {
-				if got, err := describe(r, Options{Mode: test.mode}, false); err != nil || !slices.Equal(got, test.want) {
+			readers := []io.Reader{strings.NewReader(test.input), iotest.OneByteReader(strings.NewReader(test.input))}
+			for _, r := range readers {
+				got, err := describe(r, test.options, false)
+				if err != nil || strings.Join(got, " | ") != test.want {
 					t.Errorf("%T: got %q, %v; want %q", r, got, err, test.want)
 				}
 			}
@@ -88,72 +72,153 @@ func TestFraming(t *testing.T) {
 	}
 }
 
-func checkChunking(t *testing.T, input []byte, mode Mode, seed uint64) {
+func TestCauses(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"a":"C:\dir"}`:        "1 damaged: a string holds a malformed escape",
+		"{\"a\tb\":1}":          "1 damaged: a string holds the raw control character U+0009",
+		`{"a":oops}`:            "1 damaged: expected a value, found 'o'",
+		`{"a":1,}`:              "1 damaged: expected a key in double quotes, found '}'",
+		`{"a" "b"}`:             "1 damaged: expected a colon, found a string",
+		"{\n\"a\": 1\n\x80\n}":  "1 damaged: expected a comma or the closing bracket, found the byte 0x80 on line 3",
+		"{\n \"a\": tr\n":       "1 damaged: the record is cut short",
+		`{"a":"\u00`:            "1 damaged: the record is cut short",
+		`t","b":1}`:             "1 damaged: the start of the record is missing",
+		"\x1f\x8b\x08\x00\x01z": "1 damaged: " + causeBinary,
+	} {
+		got, _ := describe(strings.NewReader(input), values, true)
+		if len(got) != 1 || got[0] != want {
+			t.Errorf("%q: got %q, want %q", input, got, want)
+		}
+	}
+}
+
+func checkChunking(t *testing.T, input []byte, options Options, seed uint64) {
 	t.Helper()
-	want, _ := describe(bytes.NewReader(input), Options{Mode: mode, Workers: 1}, true)
+	options.Workers = 1
+	want, _ := describe(bytes.NewReader(input), options, true)
 	for _, r := range []io.Reader{
 		iotest.OneByteReader(bytes.NewReader(input)),
 		randomReader{bytes.NewReader(input), rand.New(rand.NewPCG(seed, 0))},
 	} {
-		if got, _ := describe(r, Options{Mode: mode, Workers: 1}, true); !slices.Equal(got, want) {
-			t.Fatalf("mode %d, input %q:\n%T gives %q\nwhole gives %q", mode, input, r, got, want)
+		if got, _ := describe(r, options, true); !slices.Equal(got, want) {
+			t.Fatalf("%+v, input %q:\n%T gives %q\nwhole gives %q", options, input, r, got, want)
 		}
 	}
 }
 
 func TestChunkingNeverChangesRecords(t *testing.T) {
-	pieces := []string{"{", "}", "[", "]", ",", ":", "\n", "\n", " ", `"`, `\`, "x", "1", `"a":`, `{"a":`, `{"a":1}`, `{"b":[{"c":"}"}]}`}
+	pieces := []string{
+		"{", "}", "[", "]", ",", ":", "\n", "\n", " ", `"`, `\`, "x", "1", "tr", "ue", "\x1e",
+		`"a":`, `{"a":`, `{"a":1}`, `{"b":[{"c":"}"}]}`, `"` + strings.Repeat(`\\\u00e9`, 70),
+	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := range uint64(2000) {
+	for i := range 1500 {
 		var input []byte
 		for range random.IntN(16) {
 			input = append(input, pieces[random.IntN(len(pieces))]...)
 		}
-		checkChunking(t, input, Mode(i%2), i)
+		checkChunking(t, input, allOptions[i%len(allOptions)], uint64(i))
+	}
+}
+
+// validValues returns the values that input starts with, as far as it is valid.
+func validValues(input []byte) (texts []string) {
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	for {
+		var raw json.RawMessage
+		if decoder.Decode(&raw) != nil {
+			return texts
+		}
+		// The decoder takes "01" for two numbers, and the 1 of "1x" for one.
+		isWord := raw[0] != '"' && !isOpener(raw[0])
+		end := int(decoder.InputOffset())
+		if isWord && end < len(input) && !isSpace(input[end]) {
+			return texts
+		}
+		texts = append(texts, string(raw))
 	}
 }
 
 func FuzzRead(f *testing.F) {
 	for _, test := range framings {
-		f.Add([]byte(test.input), uint8(test.mode))
+		f.Add([]byte(test.input), uint8(slices.Index(allOptions, test.options)))
 	}
-	f.Fuzz(func(t *testing.T, input []byte, mode uint8) {
-		checkChunking(t, input, Mode(mode%3), uint64(mode))
-		if json.Valid(input) && len(input) < MaxDepth {
-			got, _ := describe(bytes.NewReader(input), Options{}, true)
-			if len(got) != 1 || !strings.HasSuffix(got[0], " "+strings.Trim(string(input), " \t\r\n")) {
-				t.Errorf("valid input %q gives %q", input, got)
+	f.Fuzz(func(t *testing.T, input []byte, choice uint8) {
+		checkChunking(t, input, allOptions[int(choice)%len(allOptions)], uint64(choice))
+		if len(input) >= MaxDepth {
+			return
+		}
+		got, _ := describe(bytes.NewReader(input), values, true)
+		for i, want := range validValues(input) {
+			if i >= len(got) || !strings.HasSuffix(got[i], " "+want) {
+				t.Fatalf("%q gives %q, but value %d is %q", input, got, i, want)
 			}
 		}
 	})
 }
 
+// A dialogue is a live source. It gives one step at a time, in reads of one
+// byte, and the next only when asked to.
+type dialogue struct {
+	steps   chan string
+	current string
+}
+
+func (d *dialogue) Read(p []byte) (int, error) {
+	if d.current == "" {
+		step, ok := <-d.steps
+		if !ok {
+			return 0, io.EOF
+		}
+		d.current = step
+	}
+	p[0], d.current = d.current[0], d.current[1:]
+	return 1, nil
+}
+
+// Each step ends in a record, which must come before the next step is given.
 func TestWholeRecordIsNotHeldBack(t *testing.T) {
-	r, w := io.Pipe()
-	steps := []string{`{"n":1}`, "\n{\"n\":\n{\"n\":2}\n", "{\n \"n\":\n 3\n}", "\n[{\"n\":4}", `,{"n":5}`}
-	next := make(chan string, 1)
-	go func() {
-		for step := range next {
-			_, _ = io.Copy(w, iotest.OneByteReader(strings.NewReader(step)))
-		}
-	}()
-	defer close(next)
-	work := func(b *Batch, last *int64) {
-		*last = 0
-		for record := range b.Records() {
-			*last = max(*last, record.Value.Get("n").Int())
-		}
+	long := strings.Repeat(`}\"\\`, 1000)
+	for name, test := range map[string]struct {
+		options Options
+		steps   []string
+	}{
+		"short first line": {values, []string{"1\n", `""`, "2 "}},
+		"text":             {lines, []string{"\n", "a\n"}},
+		"objects":          {elements, []string{`{"n":1}`, "\n{\"n\":\"\n{\"n\":2}", "\n{\n \"n\":\n 3\n}"}},
+		"array":            {elements, []string{`[{"n":4}`, `,{"n":5}`, `,6,`}},
+		"long":             {values, []string{`{"a":"` + long + `"}`, "\n[\n\n\n\"" + long + "\"\n]"}},
+		"events":           {stream, []string{"[\n1,", "[],", `{"a":"b",`}},
+		"sequence":         {seq, []string{"\x1e{}", "\x1e1\n"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				source := &dialogue{steps: make(chan string)}
+				var records atomic.Int64
+				count := func(b *Batch, _ *struct{}) {
+					for record := range b.Records() {
+						if record.Fault == nil {
+							records.Add(1)
+						}
+					}
+				}
+				test.options.Workers = 1
+				go func() {
+					for range Map(t.Context(), From("pipe", source), test.options, count) {
+						continue
+					}
+				}()
+				defer close(source.steps)
+				for i, step := range test.steps {
+					source.steps <- step
+					synctest.Wait()
+					if got := records.Load(); got != int64(i+1) {
+						t.Errorf("%d records after step %d", got, i+1)
+					}
+				}
+			})
+		})
 	}
-	next <- steps[0]
-	for _, last := range Map(t.Context(), From("pipe", r), Options{Mode: Elements}, work) {
-		if int(*last) == len(steps) {
-			return
-		}
-		if *last > 0 {
-			next <- steps[*last]
-		}
-	}
-	t.Fatal("the input ended early")
 }
 
 func TestReadErrorIsNotTheEnd(t *testing.T) {
@@ -164,7 +229,7 @@ func TestReadErrorIsNotTheEnd(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
+func TestLongestRecord(t *testing.T) {
 	long := "{}\n{\"a\":\"" + strings.Repeat("x", 100) + "\"}\n[]\n"
 	want := []string{"1 {}", "2 damaged: the record is longer than the limit of 50 bytes", "3 []"}
 	for _, r := range []io.Reader{strings.NewReader(long), iotest.OneByteReader(strings.NewReader(long))} {
@@ -172,15 +237,53 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%T: got %q, want %q", r, got, want)
 		}
 	}
-	got, _ := describe(strings.NewReader(strings.Repeat("[", 1<<20)+"\n{}"), Options{}, true)
-	if want := []string{"1 damaged: the record nests deeper than the limit of 4096", "2 {}"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	got, _ := describe(iotest.OneByteReader(strings.NewReader(long)), Options{Mode: Stream, MaxRecord: 50}, false)
+	if want := []string{"1 [[],{}]", "2 damaged", "3 [[],[]]"}; !slices.Equal(got, want) {
+		t.Errorf("events: got %q, want %q", got, want)
+	}
+}
+
+func TestDepthIsCountedAsInJq(t *testing.T) {
+	nest := func(opener, closer string, n int) string {
+		return strings.Repeat(opener, n) + "1" + strings.Repeat(closer, n)
+	}
+	const tooDeep = "1 damaged: the record nests deeper than the limit of 10000"
+	for input, fits := range map[string]bool{
+		nest("[", "]", 10000):      true,
+		nest("[", "]", 10001):      false,
+		nest(`{"a":`, "}", 5000):   true,
+		nest(`{"a":`, "}", 5001):   false,
+		strings.Repeat("[", 1<<20): false,
+	} {
+		want := []string{tooDeep, "2 {}"}
+		if fits {
+			want[0] = "1 " + input
+		}
+		if got, _ := describe(strings.NewReader(input+"\n{}"), values, true); !slices.Equal(got, want) {
+			t.Errorf("%.8s, %d bytes: got %.70q", input, len(input), got)
+		}
+	}
+}
+
+// Records longer than a batch's buffer are read in parts.
+func TestLongRecordsAmongShortOnes(t *testing.T) {
+	text := strings.Repeat(`a \"line\" \\\n`, longSize/12)
+	oneLine, indented := `{"a":"`+text+`"}`, "{\n \"a\": \""+text+"\"\n}"
+	input := "1\n" + oneLine + "\n2\n" + indented + oneLine + "\n" + oneLine[:len(text)] + "\n{}"
+	want := []string{"1 1", "2 " + oneLine, "3 2", "4 " + indented, "6 " + oneLine, "7 damaged", "8 {}"}
+	for _, options := range []Options{values, elements} {
+		if got, err := describe(strings.NewReader(input), options, false); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%+v: got %.20q, %v", options, got, err)
+		}
 	}
 }
 
 // These take minutes, not a moment, if recovery is quadratic.
 func TestRepeatedDamageKeepsTheNextRecord(t *testing.T) {
-	for _, unit := range []string{`{"`, "[\n", "{\"a\":\n", `{"a":1}x`, `\"`, "{\"a\":[\n[1],\n", `{"a":"x{"b":1}`, "[{"} {
+	for _, unit := range []string{
+		`{"`, "[\n", "{\"a\":\n", `{"a":1}x`, `\"`, "{\"a\":[\n[1],\n", `{"a":"x{"b":1}`, "[{",
+		"{\"a\":[\n{\"b\":1}\n,\n", `"a"x{"b":1}`, "1 ",
+	} {
 		for _, mode := range []Mode{Values, Elements} {
 			input := strings.Repeat(unit, 1<<18/len(unit)) + "\nend\n{\"last\":1}\n"
 			got, _ := describe(strings.NewReader(input), Options{Mode: mode}, false)

@@ -2,88 +2,100 @@ package ndjson
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 )
 
-// Recovery looks at each byte a fixed number of times, whatever the damage.
-
-const (
-	causeNoise = "text that is not JSON"
-	causeCut   = "the record is cut short"
-)
-
-var causeDepth = fmt.Sprintf("the record nests deeper than the limit of %d", MaxDepth)
-
-// mayContinue reports whether a line that opens a value leaves it open in a
-// way that a next line can complete.
-func mayContinue(line []byte) bool {
-	line = trimSpaceRight(line)
-	if len(line) == 1 {
-		return true
-	}
-	var open brackets
-	if open.feed(line) || open.inString {
-		return false
-	}
-	// A log line in brackets gives itself away in its first bytes.
-	const enough = 4096
-	cause, _ := diagnose(line[:min(len(line), enough)])
-	return cause == causeCut
-}
+// Recovery starts only where a value has failed to parse. It looks at each byte
+// a fixed number of times, whatever the damage, and like [splitter.next] it
+// reports false while it needs more data.
 
 // badLine takes the rest of a line that does not parse, up to any whole record
 // that stands behind a prefix or is glued to its end.
 func (s *splitter) badLine() bool {
-	line := trimSpaceRight(s.data[s.at:s.lineEnd])
-	start := bytes.IndexByte(line, '"') - 1
-	if start > 0 && line[start] == '{' && s.array == outsideArray && !expectsElement(line[:start]) &&
-		s.index.load(line[start:], nil) >= 0 {
-		return s.bad(start, &Fault{Cause: "text in front of a record"})
+	if !s.lineIsWhole() {
+		return false
 	}
-	if !looksLikeRecord(line) && s.array == outsideArray {
-		return s.bad(len(line), &Fault{Cause: causeNoise})
+	line := trimSpaceRight(s.data[s.at:s.lineEnd()])
+	if prefix := s.prefixLength(line); prefix > 0 {
+		return s.bad(prefix, notRecord(line[:prefix], causePrefix))
 	}
-	fault := &Fault{Damaged: true}
 	glued := s.gluedRecords(line)
-	fault.Cause, _ = diagnose(line[:glued])
-	if glued < len(line) {
-		if whole, _ := diagnose(line); whole == causeCut || s.array == outsideArray && endsInKey(line[:glued]) {
-			fault.Cause, fault.Tail, glued = whole, line[glued:], len(line)
+	if s.array == outsideArray && !s.looksLikeRecord(line[:glued]) {
+		if glued < len(line) {
+			return s.bad(glued, notRecord(line[:glued], causePrefix))
 		}
+		return s.bad(len(line), notRecord(line, causeNoise))
+	}
+	fault := &Fault{Damaged: true, Cause: s.diagnose(line[:glued])}
+	if glued < len(line) && (s.isCut(line) || s.array == outsideArray && endsInKey(line[:glued])) {
+		fault.Cause, fault.Tail, glued = s.diagnose(line), line[glued:], len(line)
 	}
 	return s.bad(glued, fault)
 }
 
-// badLines takes a value of several lines that does not parse, up to the next
-// line that can start one of the same rank. Its inner values are no records.
-func (s *splitter) badLines(text []byte) bool {
-	second := min(s.lineEnd+1-s.at, len(text))
-	if skipSpace(text, second) == len(text) || startsRecord(text[second:]) && Parse(text[second:endOfLine(text, second)]).Exists() {
+// prefixLength returns how much text without quotes stands in front of a whole
+// record at the start of line, or 0.
+func (s *splitter) prefixLength(line []byte) int {
+	start := bytes.IndexByte(line, '"') - 1
+	if start <= 0 || line[start] != '{' || s.array != outsideArray {
+		return 0
+	}
+	prefix := trimSpaceRight(line[:start])
+	if last := prefix[len(prefix)-1]; last == ',' || last == '[' {
+		return 0 // This is the inside of an array.
+	}
+	if s.valueLength(line[start:]) < 0 {
+		return 0
+	}
+	return start
+}
+
+// badLines takes a value that failed at a later line than its first, up to the
+// next line that can start one of the same rank. Its inner values are no records.
+func (s *splitter) badLines(failed int) bool {
+	end := len(s.data)
+	if failed < end {
+		end = bytes.LastIndexByte(s.data[:failed], '\n') + 1
+	}
+	for end < len(s.data) && !s.startsPeer(end) {
+		end = min(endOfLine(s.data, end)+1, len(s.data))
+	}
+	if end == len(s.data) && !s.final {
+		return false
+	}
+	text := trimSpaceRight(s.data[s.at:end])
+	lines := bytes.Count(text, newline)
+	if lines == 0 || s.hasSwallowedRecord(text) {
+		s.lastSingleLine = s.line + bytes.Count(text[:min(failed-s.at, len(text))], newline)
 		return s.badLine()
 	}
-	cause, offset := diagnose(trimSpaceRight(text))
-	end := max(second, bytes.LastIndexByte(text[:offset], '\n')+1)
-	if cause == causeCut {
-		end = len(text)
-	}
-	for end < len(text) {
-		line := text[end:endOfLine(text, end)]
-		if indent := skipSpace(line, 0); indent < len(line) && indent <= s.indent && isOpener(line[indent]) {
-			break
-		}
-		end = min(end+len(line)+1, len(text))
-	}
+	cause := s.diagnose(text)
 	if cause != causeCut {
-		cause += fmt.Sprintf(" on line %d", s.line+bytes.Count(text[:offset], newline))
+		cause += fmt.Sprintf(" on line %d", s.line+bytes.Count(text[:s.probe.failure.at], newline))
 	}
-	text = trimSpaceRight(text[:end])
 	s.bad(len(text), &Fault{Damaged: bytes.IndexByte(text, '"') >= 0, Cause: cause})
-	s.line += bytes.Count(text, newline)
+	s.line += lines
 	return true
+}
+
+// startsPeer reports whether the line at data[i] opens a container, and is
+// indented no further than the value at s.at.
+func (s *splitter) startsPeer(i int) bool {
+	line := s.data[i:endOfLine(s.data, i)]
+	indent := skipSpace(line, 0)
+	return indent <= s.indent && isOpener(byteAt(line, indent))
+}
+
+// hasSwallowedRecord reports whether the first line of text is a record that
+// was cut where a value may follow, and so took the next record for that value.
+func (s *splitter) hasSwallowedRecord(text []byte) bool {
+	start := skipSpace(text, endOfLine(text, 0))
+	second := trimSpaceRight(text[start:endOfLine(text, start)])
+	if !startsRecord(second) || !s.startsPeer(s.at+bytes.LastIndexByte(text[:start], '\n')+1) {
+		return false
+	}
+	return s.valueLength(second) == len(second) || startsRecord(text) && s.isCut(second)
 }
 
 // bad takes n bytes as a fault, and leaves an open array ready to go on.
@@ -96,32 +108,6 @@ func (s *splitter) bad(n int, fault *Fault) bool {
 	}
 	s.take(s.at+n, fault)
 	return true
-}
-
-// looksLikeRecord reports whether line is the head or the tail of a record.
-func looksLikeRecord(line []byte) bool {
-	if line[0] == '{' {
-		if i := skipSpace(line, 1); i == len(line) || line[i] == '"' {
-			return true
-		}
-	}
-	if line[0] == '[' {
-		if cause, _ := diagnose(line); cause == causeCut || cause == causeDepth {
-			return true
-		}
-	}
-	if i := bytes.Index(line, []byte(`{"`)); i >= 0 {
-		if cause, _ := diagnose(line[i:]); cause == causeCut {
-			return true
-		}
-	}
-	return line[len(line)-1] == '}' && bytes.Contains(line, []byte(`":`))
-}
-
-// expectsElement reports whether prefix is the inside of an array, not a log's.
-func expectsElement(prefix []byte) bool {
-	prefix = trimSpaceRight(prefix)
-	return len(prefix) > 0 && (prefix[len(prefix)-1] == ',' || prefix[len(prefix)-1] == '[')
 }
 
 func endsInKey(text []byte) bool {
@@ -138,7 +124,7 @@ func (s *splitter) gluedRecords(line []byte) int {
 			rest, separator = trimSpaceRight(bytes.TrimSuffix(rest, separator)), []byte(",")
 		}
 		start := matchingBrace(rest)
-		if start <= 0 || !startsRecord(rest[start:]) || s.index.load(rest[start:], nil) != len(rest)-start {
+		if start <= 0 || !startsRecord(rest[start:]) || s.valueLength(rest[start:]) != len(rest)-start {
 			return first
 		}
 		first, rest = start, trimSpaceRight(rest[:start])
@@ -159,35 +145,33 @@ func matchingBrace(text []byte) int {
 		case inString:
 		case c == '}':
 			depth++
+		case c == '{' && depth == 1:
+			return i
 		case c == '{':
-			if depth--; depth == 0 {
-				return i
-			}
+			depth--
 		}
 	}
 	return -1
 }
 
-// diagnose says why text does not start with a whole value, and where that
-// shows. sonic is quick to say no, but encoding/json has the better reasons.
-func diagnose(text []byte) (cause string, offset int) {
-	var (
-		value  json.RawMessage
-		syntax *json.SyntaxError
-		open   brackets
-	)
-	err := json.NewDecoder(bytes.NewReader(text)).Decode(&value)
-	offset = len(value)
-	switch {
-	case errors.As(err, &syntax):
-		cause, offset = syntax.Error(), max(int(syntax.Offset)-1, 0)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		cause, offset = causeCut, len(text)
-	default:
-		cause = "the start of the record is missing"
+// valueLength returns the length of the value that text starts with, or -1.
+func (s *splitter) valueLength(text []byte) int {
+	if s.probe == nil {
+		s.probe = new(parser)
 	}
-	if open.feed(text[:offset]); open.deepest >= MaxDepth {
-		cause = causeDepth
+	s.probe.scanner.reset(text)
+	return s.probe.parse(0)
+}
+
+// isCut reports whether text is the start of a value and nothing else.
+func (s *splitter) isCut(text []byte) bool {
+	return s.valueLength(text) < 0 && s.probe.failure.at == len(text)
+}
+
+// diagnose says why text is not a record.
+func (s *splitter) diagnose(text []byte) string {
+	if s.valueLength(text) >= 0 || !isOpener(text[0]) && s.array == outsideArray && !s.isCut(text) {
+		return causeNoHead
 	}
-	return cause, offset
+	return s.probe.failure.cause(text)
 }

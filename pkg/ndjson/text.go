@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,23 +14,19 @@ import (
 // [transform.Reader], which would turn one large read into many of 4 kB.
 type textReader struct {
 	source  io.Reader
-	buffers *buffers
 	decoder transform.Transformer
 	partial []byte // the start of a character
 	// unchanged is true once the decoder has settled on passing the bytes through.
 	started, unchanged bool
 }
 
-func newTextReader(source io.Reader, buffers *buffers) textReader {
-	return textReader{source: source, buffers: buffers, decoder: unicode.BOMOverride(transform.Nop)}
+func newTextReader(source io.Reader) textReader {
+	return textReader{source: source, decoder: unicode.BOMOverride(transform.Nop)}
 }
 
-// appendTo appends the text of one read, made through the buffer raw.
+// appendTo appends the text of one read, made through the buffer raw. The
+// caller sees to it that text has readRoom to spare.
 func (t *textReader) appendTo(text, raw []byte) ([]byte, error) {
-	// Two bytes of UTF-16 make at most three of UTF-8.
-	if room := len(raw)*3/2 + 3; cap(text)-len(text) < room {
-		text = t.buffers.grow(text, room)
-	}
 	if t.unchanged {
 		n, err := t.source.Read(text[len(text):][:len(raw)])
 		return text[:len(text)+n], err
@@ -37,7 +34,10 @@ func (t *textReader) appendTo(text, raw []byte) ([]byte, error) {
 	kept := copy(raw, t.partial)
 	n, err := t.source.Read(raw[kept:])
 	raw = raw[:kept+n]
-	made, used, decodeErr := t.decoder.Transform(text[len(text):cap(text)], raw, err != nil)
+	// The decoder waits for three bytes unless it is told that no more will come,
+	// but a live line may be shorter, and no byte-order mark starts in ASCII.
+	complete := err != nil || !t.started && len(raw) > 0 && raw[0] < utf8.RuneSelf
+	made, used, decodeErr := t.decoder.Transform(text[len(text):cap(text)], raw, complete)
 	t.partial = append(t.partial[:0], raw[used:]...)
 	if !t.started && used > 0 {
 		t.started, t.unchanged = true, bytes.Equal(text[len(text):][:made], raw)

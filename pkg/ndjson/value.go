@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"math"
 	"strconv"
+	"unsafe"
 )
 
 // Kind is a value's JSON type.
@@ -21,39 +23,14 @@ const (
 	Object
 )
 
-var kinds = [256]Kind{
-	'n': Null, 't': Bool, 'f': Bool, '"': String, '[': Array, '{': Object, '-': Number,
-	'0': Number, '1': Number, '2': Number, '3': Number, '4': Number,
-	'5': Number, '6': Number, '7': Number, '8': Number, '9': Number,
-}
-
 // A Value is a view of a JSON value inside a record. Every method accepts
 // every kind and answers with a zero value where it does not apply, so an
 // oddly typed field costs only that field. The zero Value is absent.
 //
 // The values of one record are not safe for concurrent use.
 type Value struct {
-	x  *index
+	x  *parser
 	at int32
-}
-
-// Parse returns a view of the one JSON value in text, which is absent if text
-// holds anything else.
-func Parse(text []byte) Value {
-	return new(Parser).Parse(text, nil)
-}
-
-// A Parser is [Parse] with its memory reused: each call ends the life of the
-// values from the call before.
-type Parser struct{ x index }
-
-// Parse is as the function [Parse]. The outline may be nil.
-func (p *Parser) Parse(text []byte, outline *Outline) Value {
-	text = trimSpaceRight(text[skipSpace(text, 0):])
-	if len(text) == 0 || len(text) > maxMaxRecord || p.x.load(text, outline) != len(text) {
-		return Value{}
-	}
-	return Value{x: &p.x}
 }
 
 // Kind returns the value's type.
@@ -61,14 +38,14 @@ func (v Value) Kind() Kind {
 	if v.x == nil {
 		return Absent
 	}
-	return kinds[v.x.data[v.x.nodes[v.at].start]]
+	return v.x.nodes[v.at].kind
 }
 
 // Exists reports whether the value is there and is not null.
 func (v Value) Exists() bool { return v.Kind() > Null }
 
 // Raw returns the value's text. It points into the input, and so lives as long
-// as the [Batch].
+// as the [Batch]. See [Value.Standard] before passing it on as JSON.
 func (v Value) Raw() []byte {
 	if v.x == nil {
 		return nil
@@ -77,36 +54,50 @@ func (v Value) Raw() []byte {
 	return v.x.data[n.start:n.end:n.end]
 }
 
-// Get returns an object's member. Of duplicate keys the last one counts.
+// Standard reports whether all numbers in the value's record are written as
+// RFC 8259 says. Like jq, the reader also takes such as .5, 08, +1 and NaN,
+// which [StandardNumber] rewrites.
+func (v Value) Standard() bool { return v.x == nil || !v.x.looseNumbers }
+
+// Get returns an object's member. Of duplicate keys the last one counts. It
+// takes time in proportion to the number of members.
 func (v Value) Get(key string) Value {
 	x := v.x
 	if x == nil {
 		return Value{}
 	}
-	keys := x.nodes[v.at].table
-	if keys == 0 && v.firstChild('{') != 0 {
-		keys = x.nodes[v.at].table
-	}
-	if keys <= 0 {
+	nodes := x.nodes
+	object := &nodes[v.at]
+	if object.kind != Object || object.children == none {
 		return Value{}
 	}
-	for at := x.tables[keys-1][slot(key)]; at != 0; {
-		n := &x.nodes[at]
-		if n.escapedKey {
-			if string(x.key(n)) == key {
-				return Value{x, at}
-			}
-		} else if int(n.keyEnd-n.keyStart) == len(key) && sameBytes(x.data[n.keyStart:], key) {
-			return Value{x, at}
-		}
-		at = n.rival
+	if object.children == unindexed || x.escapedKeys {
+		return v.search(key)
 	}
-	return Value{}
+	var found Value
+	for at := v.at + 1; at != 0; {
+		n := &nodes[at]
+		if int(n.keyLength) == len(key) && startsWith(x.data[n.keyStart:], key) {
+			found = Value{x, at}
+		}
+		at = n.next
+	}
+	return found
 }
 
-// sameBytes reports whether data starts with key. Two overlapping words cover
-// nearly every key, for less than a call to compare them would cost.
-func sameBytes(data []byte, key string) bool {
+// search is Get for any object.
+func (v Value) search(key string) (found Value) {
+	for name, member := range v.Members() {
+		if string(name) == key {
+			found = member
+		}
+	}
+	return found
+}
+
+// startsWith compares data with a key that is no longer than it. Two
+// overlapping words cover nearly every key, for less than a call would cost.
+func startsWith(data []byte, key string) bool {
 	order, k, n := binary.LittleEndian, []byte(key), len(key)
 	switch {
 	case 4 <= n && n <= 8:
@@ -122,8 +113,8 @@ func sameBytes(data []byte, key string) bool {
 // The key has its escapes decoded, and is valid for that step only.
 func (v Value) Members() iter.Seq2[[]byte, Value] {
 	return func(yield func([]byte, Value) bool) {
-		for at := v.firstChild('{'); at != 0; at = v.x.nodes[at].next {
-			if !yield(v.x.key(&v.x.nodes[at]), Value{v.x, at}) {
+		for member := v.first(Object); member.x != nil; member = member.next(Object) {
+			if !yield(member.key(), member) {
 				return
 			}
 		}
@@ -133,21 +124,44 @@ func (v Value) Members() iter.Seq2[[]byte, Value] {
 // Elements yields an array's values.
 func (v Value) Elements() iter.Seq[Value] {
 	return func(yield func(Value) bool) {
-		for at := v.firstChild('['); at != 0; at = v.x.nodes[at].next {
-			if !yield(Value{v.x, at}) {
+		for element := v.first(Array); element.x != nil; element = element.next(Array) {
+			if !yield(element) {
 				return
 			}
 		}
 	}
 }
 
+// QuotedKey returns what stands between the quotes of a member's key, escapes
+// and all. It lives as long as [Value.Raw], and is empty for a value that is
+// not a member.
+func (v Value) QuotedKey() []byte {
+	if v.x == nil {
+		return nil
+	}
+	n := &v.x.nodes[v.at]
+	return v.x.data[n.keyStart : n.keyStart+n.keyLength]
+}
+
+func (v Value) key() []byte {
+	key := v.QuotedKey()
+	if v.x.escapedKeys && bytes.IndexByte(key, '\\') >= 0 {
+		key, _ = Unquote(nil, key)
+	}
+	return key
+}
+
 // Quoted returns what stands between a string's quotes, escapes and all. It
 // lives as long as [Value.Raw].
 func (v Value) Quoted() []byte {
-	if raw := v.Raw(); len(raw) > 0 && raw[0] == '"' {
-		return raw[1 : len(raw)-1]
+	if v.x == nil {
+		return nil
 	}
-	return nil
+	n := &v.x.nodes[v.at]
+	if n.kind != String {
+		return nil
+	}
+	return v.x.data[n.start+1 : n.end-1 : n.end-1]
 }
 
 // Text returns a copy of a string, decoded as by [Unquote].
@@ -156,32 +170,44 @@ func (v Value) Text() string {
 	if isLiteral(quoted) {
 		return string(quoted)
 	}
-	v.x.scratch, _ = Unquote(v.x.scratch[:0], quoted)
-	return string(v.x.scratch)
+	// Decoding never needs much less room than the quoted text, so it is done
+	// straight into the string's own memory.
+	text, _ := Unquote(make([]byte, 0, len(quoted)), quoted)
+	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 // Is reports whether the value is the string s.
 func (v Value) Is(s string) bool {
 	quoted := v.Quoted()
-	if len(quoted) < len(s) || quoted == nil {
+	// A byte of s takes from one to six bytes of quoted text.
+	if quoted == nil || len(quoted) < len(s) || len(quoted) > len(`\u0000`)*len(s) {
+		return false
+	}
+	if len(s) > 0 && quoted[0] != s[0] && quoted[0] != '\\' {
 		return false
 	}
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return string(quoted) == s
 	}
-	return v.Text() == s
+	v.x.scratch, _ = Unquote(v.x.scratch[:0], quoted)
+	return string(v.x.scratch) == s
 }
 
 // True reports whether the value is true.
 func (v Value) True() bool { return string(v.Raw()) == "true" }
 
-// Float returns a number, and whether the value is one that a float64 holds.
+// Float returns a number, and whether the value is a finite one that a float64
+// holds.
 func (v Value) Float() (float64, bool) {
 	if v.Kind() != Number {
 		return 0, false
 	}
 	f, err := strconv.ParseFloat(string(v.Raw()), 64)
-	return f, err == nil
+	if err != nil && f == 0 {
+		// The numbers that Go does not read are all ways to write NaN.
+		return math.NaN(), false
+	}
+	return f, !math.IsInf(f, 0) && !math.IsNaN(f)
 }
 
 // Int returns a number without its fraction, or 0 if it does not fit.
@@ -198,30 +224,4 @@ func (v Value) Int() int64 {
 		n = n*10 + int64(c-'0')
 	}
 	return n
-}
-
-// firstChild returns 0 unless the value starts with opener and has children.
-func (v Value) firstChild(opener byte) int32 {
-	if v.x == nil {
-		return 0
-	}
-	n := &v.x.nodes[v.at]
-	if v.x.data[n.start] != opener {
-		return 0
-	}
-	if n.table != 0 {
-		return n.first
-	}
-	if v.x.children(int(v.at), int(n.start), nil, 1) < 0 {
-		v.x.nodes[v.at].table, v.x.nodes[v.at].first = -1, 0
-	}
-	return v.x.nodes[v.at].first
-}
-
-func (x *index) key(n *node) []byte {
-	key := x.data[n.keyStart:n.keyEnd]
-	if n.escapedKey {
-		key, _ = Unquote(nil, key)
-	}
-	return key
 }

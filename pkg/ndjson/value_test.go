@@ -3,10 +3,13 @@ package ndjson
 import (
 	"bytes"
 	"encoding/json"
-	"math/bits"
+	"fmt"
+	"math"
 	"reflect"
-	"slices"
+	"runtime"
+	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestValue(t *testing.T) {
@@ -15,19 +18,90 @@ func TestValue(t *testing.T) {
 	for element := range v.Get("a").Get("b").Elements() {
 		numbers = append(numbers, element.Int())
 	}
-	got := []any{numbers, v.Get("type").Is("x"), v.Get("half").Text(), v.Get("raw").Text(), v.Get("no").Kind(), v.Get("no").Get("x").Kind(), v.Get("a").Text()}
-	want := []any{[]int64{1, -3, 0}, true, "\ufffd!", "\ufffd", Null, Absent, ""}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	for i, check := range [][2]any{
+		{numbers, []int64{1, -3, 0}},
+		{v.Get("type").Is("x"), true},
+		{v.Get("type").Is(`\u0078`), false},
+		{string(v.Get("type").QuotedKey()), `t\u0079pe`},
+		{v.Get("half").Text(), "\ufffd!"},
+		{v.Get("raw").Text(), "\ufffd"},
+		{v.Get("no").Kind(), Null},
+		{v.Get("no").Get("x").Kind(), Absent},
+		{v.Get("a").Text(), ""},
+		{v.Get("a").Is(""), false},
+	} {
+		if !reflect.DeepEqual(check[0], check[1]) {
+			t.Errorf("check %d: got %v, want %v", i, check[0], check[1])
+		}
 	}
 }
 
+// Which of these are numbers was taken from jq 1.8.
+func TestNumbersOfJq(t *testing.T) {
+	const largest = "1.7976931348623157e+308"
+	for text, want := range map[string]string{
+		"-0.10e+2": "-0.10e+2", ".50": "0.50", "-08": "-8", "00": "0", "1.": "1", "1.e3": "1e3", "+.5": "0.5",
+		"nan": "null", "-NaN": "null", "sNaN": "null", "NaN0": "null", "Infinity": largest, "-iNf": "-" + largest,
+	} {
+		v := Parse([]byte("[" + text + "]")).first(Array)
+		if got := string(StandardNumber(v.Raw())); v.Kind() != Number || got != want || v.Standard() != (text == want) {
+			t.Errorf("%s: kind %d, standard %v, rewritten as %s; want %s", text, v.Kind(), v.Standard(), got, want)
+		}
+		f, finite := v.Float()
+		if math.IsNaN(f) != (want == "null") || finite != (want != "null" && !strings.HasSuffix(want, largest)) {
+			t.Errorf("%s: Float gives %v, %v", text, f, finite)
+		}
+	}
+	for text := range strings.FieldsSeq(". -. - + 1e 1e+ e1 nan1 infi 0x10 1_0 1.2.3 --1 1true nulll ſnan") {
+		if Parse([]byte(text)).Kind() != Absent {
+			t.Errorf("%s is read as a value", text)
+		}
+	}
+}
+
+func TestCheck(t *testing.T) {
+	for text, want := range map[string]string{
+		" [1] ": "<nil>",
+		" ":     "there is no value",
+		"[1":    "the record is cut short",
+		"1 2":   "expected one value, found '2' after it",
+	} {
+		if got := fmt.Sprint(Check([]byte(text))); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+// appendStandard writes v again from its parts, with standard numbers.
+func appendStandard(text []byte, v Value) []byte {
+	switch v.Kind() {
+	case Object:
+		text = append(text, '{')
+		for _, member := range v.Members() {
+			text = fmt.Appendf(text, `"%s":`, member.QuotedKey())
+			text = append(appendStandard(text, member), ',')
+		}
+		return append(bytes.TrimSuffix(text, []byte(",")), '}')
+	case Array:
+		text = append(text, '[')
+		for element := range v.Elements() {
+			text = append(appendStandard(text, element), ',')
+		}
+		return append(bytes.TrimSuffix(text, []byte(",")), ']')
+	case Number:
+		return append(text, StandardNumber(v.Raw())...)
+	default:
+		return append(text, v.Raw()...)
+	}
+}
+
+// decode builds what encoding/json would, and finds each member by its key.
 func decode(v Value) any {
 	switch v.Kind() {
 	case Object:
 		object := map[string]any{}
-		for key, member := range v.Members() {
-			object[string([]rune(string(key)))] = decode(member)
+		for key := range v.Members() {
+			object[string([]rune(string(key)))] = decode(v.Get(string(key)))
 		}
 		return object
 	case Array:
@@ -49,53 +123,81 @@ func decode(v Value) any {
 }
 
 func FuzzValue(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,{"b":"\n\"\u00e9"}],"c":-0.5e1, "d" : [ true , null ]}`, `"\ud83d\ude42\ud83d"`, `[01]`, `{"a":1,}`, `[1.]`} {
+	for _, seed := range []string{
+		`{"a":[1,{"b":"\n\"\u00e9"}],"c":-0.5e1, "d" : [ true , null ]}`, `"\ud83d\ude42\ud83d"`,
+		`[01,.5,nan]`, `{"a":1,}`, `["\x"]`, "{\"\t\":1}", `{"a":1,"\u0061":2}`,
+	} {
 		f.Add([]byte(seed))
 	}
-	everything := new(Outline)
-	everything.AddAll()
 	f.Fuzz(func(t *testing.T, text []byte) {
-		lazy, eager := Parse(text), new(Parser).Parse(text, everything)
-		var want any
-		if json.Unmarshal(text, &want) != nil || len(text) >= MaxDepth {
-			decode(lazy)
-			decode(eager)
+		if len(text) >= MaxDepth {
 			return
 		}
-		for _, v := range []Value{lazy, eager} {
-			if got := decode(v); v.Kind() == Absent || !reflect.DeepEqual(got, want) {
-				t.Errorf("%q: got %#v, want %#v", text, got, want)
-			}
+		v := Parse(text)
+		accepted := v.Kind() != Absent
+		if json.Valid(text) != (accepted && v.Standard()) || accepted != (Check(text) == nil) {
+			t.Fatalf("%q: accepted %v, standard %v, Check %v", text, accepted, v.Standard(), Check(text))
+		}
+		if rewritten := appendStandard(nil, v); accepted && !json.Valid(rewritten) {
+			t.Fatalf("%q is accepted, but its parts make %q", text, rewritten)
+		}
+		var want any
+		if json.Unmarshal(text, &want) == nil && utf8.Valid(text) && !reflect.DeepEqual(decode(v), want) {
+			t.Fatalf("%q: got %#v, want %#v", text, decode(v), want)
 		}
 	})
 }
 
-func FuzzRefit(f *testing.F) {
-	const record = `{"a":"x","b":{"c":1,"d":[2,"y"]},"e":[{}],"f":null}` + "\n"
-	for _, next := range []string{
-		record, `{"a":"xxx","b":{"c":{},"d":[-20,""]},"e":7,"f":"z"} `, `{"a":"x","b":{"c":1x`, `{"a":"","b":{"c":12,"D":[]}}`,
-		`{"a":1}` + "\n" + `{"a":{}}` + "\n" + `{"a":{"b":2}}`,
-	} {
-		f.Add([]byte(record+next+"\n"+record), uint8(0))
-		f.Add([]byte(record+next+"\n"+record), uint8(255))
+func FuzzUnescape(f *testing.F) {
+	for _, seed := range []string{`a\n\"\u00e9`, `\ud83d\ude42\ud83d\u0041\udc00`, `\ud83d\n`, `\x`, `\u12`, `\'`, `a\`} {
+		f.Add([]byte(seed))
 	}
-	outline := new(Outline)
-	outline.Add("b", "d")
-	// The bits of lookInto say which lines are decoded, which changes their index.
-	f.Fuzz(func(t *testing.T, lines []byte, lookInto uint8) {
-		var refitted, fresh index
-		for line := range bytes.Lines(lines) {
-			got, want := refitted.loadNext(line, outline), fresh.load(line, outline)
-			copied := refitted
-			if lookInto = bits.RotateLeft8(lookInto, 1); lookInto&1 == 0 {
-				copied.nodes, copied.tables = slices.Clone(copied.nodes), slices.Clone(copied.tables)
-			}
-			if got != want || got >= 0 && !reflect.DeepEqual(decode(Value{x: &copied}), decode(Value{x: &fresh})) {
-				t.Fatalf("in %q, %q ends at %d; alone it ends at %d and is %v", lines, line, got, want, decode(Value{x: &fresh}))
-			}
-			if lookInto&1 == 1 {
-				refitted = copied
-			}
+	f.Fuzz(func(t *testing.T, quoted []byte) {
+		got, ok := unescape(make([]byte, 0, len(quoted)), quoted)
+		want, wantOK := unescapePortable(nil, quoted)
+		if ok != wantOK || ok && !bytes.Equal(got, want) {
+			t.Fatalf("%q: got %q, %v; the portable twin gives %q, %v", quoted, got, ok, want, wantOK)
 		}
 	})
+}
+
+func denseRecord(element string, count int) []byte {
+	array := "[" + strings.Repeat(element+",", count-1) + element + "]"
+	return []byte(`{"id":1,"in":{"a":` + array + `,"\u0062":[[` + array + `]],"c":[` + strings.Repeat(" ", largeSize) + `]}}`)
+}
+
+func TestDenseRecordIsReadLikeAnyOther(t *testing.T) {
+	for _, element := range []string{"0", `{"a":[]}`} {
+		text := denseRecord(element, minNodes)
+		v := Parse(text)
+		if !v.x.overflowed {
+			t.Fatalf("%s: the index did not overflow", element)
+		}
+		first := v.Get("in").Get("a").first(Array)
+		if !bytes.Equal(appendStandard(nil, v), bytes.ReplaceAll(text, []byte(" "), nil)) {
+			t.Errorf("%s: the parts do not make the record", element)
+		}
+		if string(first.Raw()) != element || v.Get("id").Int() != 1 || v.Get("in").Get("b").Kind() != Array {
+			t.Errorf("%s: a part is wrong", element)
+		}
+	}
+}
+
+func TestDenseRecordTakesLittleMemory(t *testing.T) {
+	liveBytes := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	text := denseRecord("0", 1<<20)
+	before := liveBytes()
+	v, count := Parse(text), 0
+	for range v.Get("in").Get("a").Elements() {
+		count++
+	}
+	if grown := liveBytes() - before; count != 1<<20 || grown > len(text) {
+		t.Errorf("%d elements in %d bytes keep %d bytes", count, len(text), grown)
+	}
+	runtime.KeepAlive(v)
 }

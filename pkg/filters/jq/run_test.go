@@ -35,7 +35,7 @@ func TestOutputsAndProblemsKeepTheirOrder(t *testing.T) {
 			fmt.Fprintf(&want, "in:%d: the record is cut short\n", line)
 		case 900:
 			input.WriteString(`{"n":"\x"}` + "\n")
-			fmt.Fprintf(&want, "in:%d: a string holds a malformed escape or a raw control character\n", line)
+			fmt.Fprintf(&want, "in:%d: a string holds a malformed escape\n", line)
 		default:
 			fmt.Fprintf(&input, `{"n":%d,"padding":"%60d"}`+"\n", line, line)
 			fmt.Fprintln(&want, line)

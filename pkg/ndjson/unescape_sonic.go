@@ -5,19 +5,8 @@ package ndjson
 import (
 	"unsafe"
 
-	"github.com/bytedance/sonic/decoder"
 	"github.com/bytedance/sonic/unquote"
 )
-
-// skip returns the length of the value that data starts with, or -1 if it is
-// malformed. It does not look at what is inside strings.
-func skip(data []byte) int {
-	start, end := decoder.Skip(data)
-	if start < 0 || end > len(data) {
-		return -1
-	}
-	return end
-}
 
 // unescape decodes quoted into room, which has the capacity for it.
 func unescape(room, quoted []byte) ([]byte, bool) {
