@@ -7,33 +7,46 @@ import (
 	"os/exec"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 )
 
 const (
-	// patience is how long a process has to end by itself once it was asked to.
-	patience = 2 * time.Second
-	// straggling is how long output is waited for after the agent's end. Only a
-	// process that has left its group can still hold the pipes open.
+	// afterInterrupt is how long an agent has to clean up and print its totals.
+	afterInterrupt = 3 * time.Second
+	// afterTerminate is how long a process has to end before it is killed.
+	afterTerminate = 2 * time.Second
+	// straggling is how long output is waited for after the end. Only a process
+	// that we may not signal can still hold the pipes open.
 	straggling = 500 * time.Millisecond
+	// checkEvery is how often processes that were told to end are looked for.
+	checkEvery = 20 * time.Millisecond
 )
 
-// A Process is an agent that runs in a process group of its own.
+// A Process is a running agent, with all that it has started.
+//
+// A program must start no other child while a Process runs: it could not be told
+// from an orphan of the agent's, and would be ended with it.
 type Process struct {
 	// Stdout and Stderr end soon after the agent does.
 	Stdout, Stderr io.Reader
 
-	cmd      *exec.Cmd
-	stopping sync.Once
-	exited   atomic.Bool
-	done     chan struct{}
+	cmd    *exec.Cmd
+	tree   *tree
+	ending sync.Once
+	// exited is closed when the process that was started has ended, and done when all have.
+	exited, done chan struct{}
+	stdoutEnded  atomic.Bool
 }
 
-// Start starts a command. A nil stdin is an empty one.
+// Start starts a command, which may begin with assignments such as A=1. A nil
+// stdin is an empty one.
 func Start(command []string, stdin io.Reader, environ []string) (*Process, error) {
-	p := &Process{cmd: exec.Command(command[0], command[1:]...), done: make(chan struct{})}
-	p.cmd.Stdin, p.cmd.Env, p.cmd.SysProcAttr, p.cmd.WaitDelay = stdin, environ, ownGroup(), straggling
+	cmd, err := newCommand(command, environ)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Stdin = stdin
+	cmd.WaitDelay = straggling
 	stdout, childOut, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -44,60 +57,100 @@ func Start(command []string, stdin io.Reader, environ []string) (*Process, error
 		return nil, errors.Join(err, stdout.Close())
 	}
 	defer childErr.Close()
-	p.cmd.Stdout, p.cmd.Stderr = childOut, childErr
-	if err := p.cmd.Start(); err != nil {
+	cmd.Stdout, cmd.Stderr = childOut, childErr
+
+	p := &Process{cmd: cmd, exited: make(chan struct{}), done: make(chan struct{})}
+	if p.tree, err = startTree(cmd); err != nil {
 		return nil, errors.Join(err, stdout.Close(), stderr.Close())
 	}
-	p.Stdout, p.Stderr = output{stdout, p}, output{stderr, p}
+	p.Stdout = output{stdout, p.done, &p.stdoutEnded}
+	p.Stderr = output{stderr, p.done, new(atomic.Bool)}
 	go func() {
-		defer close(p.done)
-		_ = p.cmd.Wait() // ProcessState says how it ended.
-		p.endGroup()
-		p.exited.Store(true)
+		_ = cmd.Wait() // ProcessState says how it ended.
+		close(p.exited)
+		p.ending.Do(p.terminate)
+		p.tree.close()
+		close(p.done)
 		cutOff(stdout)
 		cutOff(stderr)
 	}()
 	return p, nil
 }
 
-// Signal passes a signal on to the agent and all that it has started.
-func (p *Process) Signal(signal os.Signal) {
-	if !p.exited.Load() {
-		signalGroup(p.cmd.Process, signal)
-	}
+// Stop ends the agent and all that it has started. It interrupts them first,
+// which is what makes an agent clean up and print its totals. It does not wait.
+func (p *Process) Stop() { p.StopFor(nil) }
+
+// StopFor is Stop on account of a signal that we received. It does not repeat an
+// interrupt that the terminal has sent to the agent as well.
+func (p *Process) StopFor(received os.Signal) {
+	go p.ending.Do(func() {
+		if p.tree.interrupt(received) {
+			waitUntil(afterInterrupt, p.hasFinished)
+		}
+		p.terminate()
+	})
 }
 
-// Stop ends the agent and all that it has started, politely first. It does not wait.
-func (p *Process) Stop() { go p.endGroup() }
+// Kill ends the agent and all that it has started, with no time to clean up.
+func (p *Process) Kill() { p.tree.kill() }
 
-// Wait returns how the agent ended, once nothing is left of its group.
+// Wait returns how the agent ended, once nothing that it started is left.
 func (p *Process) Wait() *os.ProcessState {
 	<-p.done
 	return p.cmd.ProcessState
 }
 
-func (p *Process) endGroup() {
-	p.stopping.Do(func() {
-		p.Signal(syscall.SIGTERM)
-		for deadline := time.Now().Add(patience); groupIsAlive(p.cmd.Process) && time.Now().Before(deadline); {
-			time.Sleep(10 * time.Millisecond)
-		}
-		p.Signal(os.Kill)
+// hasFinished also asks for the output's end, as a launcher may die of the
+// interrupt while the agent behind it is still cleaning up.
+func (p *Process) hasFinished() bool {
+	return isClosed(p.exited) && (p.stdoutEnded.Load() || p.tree.isEmpty())
+}
+
+func (p *Process) terminate() {
+	p.tree.terminate()
+	if waitUntil(afterTerminate, p.tree.isEmpty) {
+		return
+	}
+	// A process can start another between being found and being killed.
+	waitUntil(afterTerminate, func() bool {
+		p.tree.kill()
+		return p.tree.isEmpty()
 	})
 }
 
+func waitUntil(limit time.Duration, holds func() bool) bool {
+	for deadline := time.Now().Add(limit); !holds(); time.Sleep(checkEvery) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
 type output struct {
-	pipe    *os.File
-	process *Process
+	pipe  *os.File
+	done  <-chan struct{}
+	ended *atomic.Bool
 }
 
 func (o output) Read(p []byte) (int, error) {
-	if o.process.exited.Load() {
+	if isClosed(o.done) {
 		// What is in the pipe is read however long the reader took to come back.
 		cutOff(o.pipe)
 	}
 	n, err := o.pipe.Read(p)
 	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
+		o.ended.Store(true)
 		_ = o.pipe.Close()
 		err = io.EOF
 	}
@@ -105,4 +158,5 @@ func (o output) Read(p []byte) (int, error) {
 }
 
 // cutOff limits the wait for output, also for a read that is already waiting.
+// Windows has no deadlines for pipes, and needs none: its job leaves no writer.
 func cutOff(pipe *os.File) { _ = pipe.SetReadDeadline(time.Now().Add(straggling)) }
