@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/streamq/streamq/internal/agent"
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/session"
 	"github.com/streamq/streamq/pkg/filters"
@@ -58,6 +59,9 @@ func do(ctx context.Context, w *host.World, job session.Job) error {
 	result, err := session.Do(ctx, w, job)
 	if unknown, ok := errors.AsType[*filters.UnknownCheckError](err); ok {
 		return fmt.Errorf("%w%s", err, checkHint(unknown.Name))
+	}
+	if result.Signal != 0 {
+		return exitCode(agent.EndBy(result.Signal))
 	}
 	if err != nil {
 		return err

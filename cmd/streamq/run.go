@@ -2,12 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os/exec"
 
+	"github.com/streamq/streamq/internal/agent"
 	"github.com/streamq/streamq/internal/host"
-	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/internal/session"
 )
 
@@ -31,12 +28,8 @@ func (c *agentCommand) Run(ctx context.Context, w *host.World) error {
 	if job.Agent[0] == "--" {
 		job.Agent = job.Agent[1:]
 	}
-	if len(job.Agent) == 0 {
-		return errors.New("name the agent to run, as in: streamq run -- claude -p PROMPT")
-	}
-	// Checked before --tee can overwrite anything.
-	if _, err := exec.LookPath(job.Agent[0]); err != nil {
-		return fmt.Errorf("cannot start %s: %w", job.Agent[0], input.Cause(errors.Unwrap(err)))
+	if err := agent.Check(job.Agent); err != nil {
+		return err
 	}
 	switch c.Show {
 	case "text":

@@ -115,8 +115,9 @@ func TestInterruptLeavesTheReceiptSoFar(t *testing.T) {
 		}
 		shows(t, screen, "main    Bash")
 		must(screen.Signal(syscall.SIGINT))
-		if code := screen.Wait(); code != 1 {
-			t.Errorf("%q: exit status %d, want 1", args, code)
+		// A run ends by the signal, and so has no status.
+		if code := screen.Wait(); code != 1 && args == nil || code != -1 && args != nil {
+			t.Errorf("%q: exit status %d", args, code)
 		}
 		if got := shows(t, screen, "✗ no-result", "✗ interrupted", "✗ FAIL"); strings.Count(got, "\n──") != 1 {
 			t.Errorf("%q: some of the footer is left:\n%s", args, got)

@@ -92,6 +92,9 @@ func (p *Process) StopFor(received os.Signal) {
 	})
 }
 
+// Terminate is Stop without the interrupt, for an agent that has said all it has to say.
+func (p *Process) Terminate() { go p.ending.Do(p.terminate) }
+
 // Kill ends the agent and all that it has started, with no time to clean up.
 func (p *Process) Kill() { p.tree.kill() }
 

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // A tree is the agent and its descendants, whatever group or session they have moved to.
@@ -21,6 +19,7 @@ type tree struct {
 	root int
 	// strangers are the children that we had before, such as a shell's >(…).
 	strangers []process
+	witness   *witness
 	closed    chan struct{}
 
 	mu sync.Mutex
@@ -37,10 +36,15 @@ type process struct {
 
 func startTree(cmd *exec.Cmd) (*tree, error) {
 	t := &tree{closed: make(chan struct{}), known: make(map[int]string)}
+	sharesGroup := hasTerminal()
+	if sharesGroup {
+		t.witness = startWitness()
+	}
 	t.strangers = slices.DeleteFunc(processTable(), func(p process) bool { return p.parent != os.Getpid() })
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: foregroundGroup() == noTerminal}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: !sharesGroup}
 	adoptOrphans(cmd.SysProcAttr)
 	if err := cmd.Start(); err != nil {
+		t.close()
 		return nil, err
 	}
 	t.root = cmd.Process.Pid
@@ -98,7 +102,7 @@ const noGroup = -1
 // interrupt reports whether the members now have an interrupt to act on.
 func (t *tree) interrupt(received os.Signal) bool {
 	spared := noGroup
-	if received == os.Interrupt && foregroundGroup() == syscall.Getpgrp() {
+	if received == os.Interrupt && t.witness.sawSignal() {
 		spared = syscall.Getpgrp() // Ctrl-C went to all of it.
 	}
 	// A stopped process must run to notice.
@@ -109,20 +113,13 @@ func (t *tree) interrupt(received os.Signal) bool {
 func (t *tree) terminate()    { t.signal(noGroup, syscall.SIGTERM, syscall.SIGCONT) }
 func (t *tree) kill()         { t.signal(noGroup, syscall.SIGKILL) }
 func (t *tree) isEmpty() bool { return len(t.members()) == 0 }
-func (t *tree) close()        { close(t.closed) }
 
-const noTerminal = -1
+func (t *tree) close() {
+	close(t.closed)
+	t.witness.close()
+}
 
-// foregroundGroup returns the process group that the terminal's keys signal.
-func foregroundGroup() int {
+func hasTerminal() bool {
 	terminal, err := os.Open("/dev/tty")
-	if err != nil {
-		return noTerminal
-	}
-	defer terminal.Close()
-	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
-	if err != nil {
-		return noTerminal
-	}
-	return group
+	return err == nil && terminal.Close() == nil
 }

@@ -7,20 +7,47 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// A Tee saves the exact bytes of the input as they are read.
+// Private is the mode of a log, which holds all that the agent saw, secrets included.
+const Private = 0o600
+
+// A Tee saves the input as it is read. It leaves what its file held alone until
+// there is something to save.
 type Tee struct {
 	file *os.File
-	// turn is held from a read until its bytes are saved.
-	turn chan struct{}
+	// turn is held from a read until its bytes are saved, and guards the rest.
+	turn    chan struct{}
+	started bool
+	midLine bool
 }
 
 // NewTee returns a tee that writes to file, and closes it.
-func NewTee(file *os.File) *Tee { return &Tee{file, make(chan struct{}, 1)} }
+func NewTee(file *os.File) *Tee { return &Tee{file: file, turn: make(chan struct{}, 1)} }
 
-// Tap is the tee's [Tap].
-func (t *Tee) Tap(r io.Reader) io.Reader { return teeReader{r, t} }
+// Tap saves the exact bytes of a source, from a new line on.
+func (t *Tee) Tap(r io.Reader) io.Reader { return &teeReader{Reader: r, tee: t, isFirst: true} }
+
+// Text saves a source as plain UTF-8, the one form in which several make up a
+// file that can be read back.
+func (t *Tee) Text(source ndjson.Source) ndjson.Source {
+	return ndjson.Source{Name: source.Name, Open: func() (io.ReadCloser, error) {
+		stream, err := source.Open()
+		if err != nil {
+			return nil, err
+		}
+		text := transform.NewReader(stream, unicode.BOMOverride(transform.Nop))
+		return struct {
+			io.Reader
+			io.Closer
+		}{t.Tap(text), stream}, nil
+	}}
+}
 
 // Close lets a read that has bytes in hand save them, and starts no other. It
 // does not wait for a read that is blocked, which has none.
@@ -32,31 +59,62 @@ func (t *Tee) Close() error {
 	return t.file.Close()
 }
 
-type teeReader struct {
-	io.Reader
-	tee *Tee
+func (t *Tee) save(p []byte, onNewLine bool) error {
+	if !t.started {
+		t.started = true
+		if err := emptyAndProtect(t.file); err != nil {
+			return err
+		}
+	}
+	if onNewLine && t.midLine {
+		p = append([]byte{'\n'}, p...)
+	}
+	t.midLine = p[len(p)-1] != '\n'
+	_, err := t.file.Write(p)
+	return err
 }
 
-func (r teeReader) Read(p []byte) (int, error) {
+func emptyAndProtect(file *os.File) error {
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	// Some file systems have no modes, and another user's file is theirs to protect.
+	_ = file.Chmod(Private)
+	return file.Truncate(0)
+}
+
+type teeReader struct {
+	io.Reader
+	tee     *Tee
+	isFirst bool
+}
+
+func (r *teeReader) Read(p []byte) (int, error) {
 	r.tee.turn <- struct{}{}
 	defer func() { <-r.tee.turn }()
 	n, err := r.Reader.Read(p)
-	if _, saveErr := r.tee.file.Write(p[:n]); saveErr != nil {
+	if n == 0 {
+		return 0, err
+	}
+	if saveErr := r.tee.save(p[:n], r.isFirst); saveErr != nil {
 		return n, errors.New("cannot save it to " + r.tee.file.Name() + ": " + Cause(saveErr).Error())
 	}
+	r.isFirst = false
 	return n, err
 }
 
-// Create creates an output file, unless it is one of the inputs: the files with
-// those paths, or stdin.
-func Create(path string, mode os.FileMode, inputs []string, stdin io.Reader) (*os.File, error) {
+// CheckOutput returns an error if the file at path is one of the inputs: the files
+// with those paths, or stdin.
+func CheckOutput(path string, inputs []string, stdin io.Reader) error {
 	target, err := os.Stat(path)
-	isTarget := func(info os.FileInfo, err error) bool { return err == nil && os.SameFile(info, target) }
-	if err == nil && target.Mode().IsRegular() {
-		file, isFile := stdin.(*os.File)
-		if isFile && isTarget(file.Stat()) || slices.ContainsFunc(inputs, func(input string) bool { return isTarget(os.Stat(input)) }) {
-			return nil, fmt.Errorf("%s is an input, and will not be overwritten", path)
-		}
+	if err != nil || !target.Mode().IsRegular() {
+		return nil
 	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	isTarget := func(info os.FileInfo, err error) bool { return err == nil && os.SameFile(info, target) }
+	file, isFile := stdin.(*os.File)
+	isStdin := isFile && isTarget(file.Stat())
+	if isStdin || slices.ContainsFunc(inputs, func(input string) bool { return isTarget(os.Stat(input)) }) {
+		return fmt.Errorf("%s is an input, and will not be overwritten", path)
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/sources"
 )
 
 // readFiles fills in what the command line names by file, and returns the filter.
@@ -58,8 +59,8 @@ func (v fileVariable) read(ctx context.Context, maxRecord int) ([]byte, error) {
 		return quote(text), err
 	}
 	array := []byte{'['}
-	sources := []ndjson.Source{input.File(v.path)}
-	for batch := range ndjson.Map(ctx, sources, ndjson.Options{MaxRecord: maxRecord}, func(*ndjson.Batch, *struct{}) {}) {
+	file := []ndjson.Source{sources.File(v.path)}
+	for batch := range ndjson.Map(ctx, file, ndjson.Options{MaxRecord: maxRecord}, func(*ndjson.Batch, *struct{}) {}) {
 		for record := range batch.Records() {
 			if record.Fault != nil {
 				return nil, fmt.Errorf("%s:%d: %s", v.path, record.Line, record.Fault.Cause)
@@ -73,22 +74,22 @@ func (v fileVariable) read(ctx context.Context, maxRecord int) ([]byte, error) {
 	return append(bytes.TrimSuffix(array, []byte(",")), ']'), ctx.Err()
 }
 
-func (f *flags) sources(stdin io.Reader) (sources []ndjson.Source) {
+func (f *flags) sources(stdin io.Reader) (list []ndjson.Source) {
 	paths := []string{"-"}
 	if len(f.words) > 1 {
 		paths = f.words[1:]
 	}
 	for _, path := range paths {
-		source := input.File(path)
+		source := sources.File(path)
 		if path == "-" {
-			source = input.Stdin(stdin)
+			source = sources.Reader(input.StdinName, stdin)
 		}
 		if f.job.Format.Seq && !f.job.Lines {
 			source = withoutSeparators(source)
 		}
-		sources = append(sources, source)
+		list = append(list, source)
 	}
-	return sources
+	return list
 }
 
 func withoutSeparators(source ndjson.Source) ndjson.Source {

@@ -36,9 +36,11 @@ type Watch struct {
 	log       *term.Log
 	screen    *Screen     // nil without a footer
 	heartbeat *time.Timer // nil without one
-	started   bool
-	status    term.Status
-	heard     time.Time
+	finished  bool
+	// hidden counts the calls of HideFooter that ShowFooter has not yet answered.
+	hidden int
+	status term.Status
+	heard  time.Time
 }
 
 // NewWatch returns a view that writes to w. Nothing moves before its first Flush.
@@ -82,10 +84,12 @@ func (v *Watch) Flush() error {
 	v.start()
 	err := v.log.Flush()
 	v.heard = time.Now()
-	if v.screen != nil {
-		v.screen.Show(v.log.Status(v.heard))
-	} else if v.heartbeat != nil {
+	if v.options.Terminal != nil || v.heartbeat != nil {
 		v.status = v.log.Status(v.heard)
+	}
+	if v.screen != nil {
+		v.screen.Show(v.status)
+	} else if v.heartbeat != nil {
 		v.heartbeat.Reset(v.options.Heartbeat)
 	}
 	return cmp.Or(err, v.out.Flush())
@@ -114,28 +118,51 @@ func (v *Watch) ShowStderr(line string) bool {
 	return true
 }
 
-// start sets the footer or the heartbeat going, once.
-func (v *Watch) start() {
-	if v.started {
-		return
+// HideFooter leaves the terminal to someone else's prompt, until ShowFooter. Both
+// can be called from any goroutine.
+func (v *Watch) HideFooter() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.hidden++
+	v.closeScreen()
+}
+
+// ShowFooter undoes one call of HideFooter.
+func (v *Watch) ShowFooter() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.hidden--
+	v.start()
+	if v.screen != nil {
+		v.screen.Show(v.status)
 	}
-	v.started = true
-	if terminal := v.options.Terminal; terminal != nil {
+}
+
+// start sets the footer or the heartbeat going, unless it is.
+func (v *Watch) start() {
+	switch terminal := v.options.Terminal; {
+	case v.finished, v.screen != nil, v.heartbeat != nil:
+	case terminal != nil && v.hidden == 0:
+		_ = v.out.Flush() // A terminal that has gone fails the next write too.
 		width, height := host.TerminalSize(terminal)
 		v.screen = NewScreen(terminal, width, height, v.options.Environ)
 		v.out.Reset(v.screen)
-	} else if v.options.Heartbeat > 0 {
+	case terminal == nil && v.options.Heartbeat > 0:
 		v.heartbeat = time.AfterFunc(v.options.Heartbeat, v.beat)
 	}
 }
 
 // stop ends what start began, so that the receipt is printed as plain lines.
 func (v *Watch) stop() {
-	v.started = true
+	v.finished = true
 	if v.heartbeat != nil {
 		v.heartbeat.Stop()
 		v.heartbeat = nil
 	}
+	v.closeScreen()
+}
+
+func (v *Watch) closeScreen() {
 	if v.screen != nil {
 		// If the terminal has gone, writing the receipt fails too, and that is reported.
 		_ = v.out.Flush()

@@ -3,42 +3,45 @@ package session
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"time"
 
 	"github.com/streamq/streamq/internal/agent"
 	"github.com/streamq/streamq/internal/host"
-	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/internal/supervise"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/sources"
 )
 
 // startAgent makes the agent's output the session's input. Stopping then means
 // ending the agent, and what it says until then is still read.
-func (s *session) startAgent(taps []input.Tap) error {
-	// In a process group of its own, an agent that read the terminal would be stopped.
+func (s *session) startAgent(taps []sources.Tap) error {
+	// An agent that finds a terminal there may wait for a person.
 	stdin := s.Stdin
 	if host.IsTerminal(stdin) {
 		stdin = nil
 	}
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, agent.Signals()...)
-	s.atInputEnd = append(s.atInputEnd, func() error { signal.Stop(signals); close(signals); return nil })
-	started := time.Now()
+	footer, ok := s.view.(footerView)
+	if !ok {
+		footer = noFooter{}
+	}
+	control, release := catchSignals(s.supervisor, footer)
+	s.control = control
+	s.atClose = append(s.atClose, func() error { release(); return nil })
+	started := control.now()
 	process, err := agent.Start(agent.Streaming(s.Agent), stdin, s.Environ)
 	if err != nil {
-		return fmt.Errorf("cannot start %s: %w", s.Agent[0], input.Cause(err))
+		return err
 	}
-	s.supervisor.SetEnd(process.Stop)
-	s.sources = []ndjson.Source{input.Stdin(process.Stdout, taps...)}
-	s.sources[0].Name = cmp.Or(s.Tee, "<"+agent.Name(s.Agent)+">")
+	s.supervisor.Begin(supervise.Input{Stop: process.Stop, Finish: func() {
+		s.finished.Store(true)
+		process.Terminate()
+	}})
+	control.attach(process)
+	s.sources = []ndjson.Source{sources.Reader(cmp.Or(s.Tee, "<"+agent.Name(s.Agent)+">"), process.Stdout, taps...)}
 
-	go s.forward(signals, process)
 	relayed := make(chan struct{})
 	go func() {
 		defer close(relayed)
@@ -46,41 +49,21 @@ func (s *session) startAgent(taps []input.Tap) error {
 	}()
 	if limit := s.Policy.MaxDuration; limit != nil && s.judge.Fails(filters.MaxDuration) {
 		overtime := &filters.Finding{Check: filters.MaxDuration, Message: "the agent was stopped at the limit of " + limit.String()}
-		timer := time.AfterFunc(*limit, func() { s.supervisor.Stop(overtime) })
-		s.atInputEnd = append(s.atInputEnd, func() error { timer.Stop(); return nil })
+		go control.after(started.Add(*limit), relayed, func() { s.supervisor.Stop(overtime) })
 	}
 	s.atInputEnd = append(s.atInputEnd, func() error {
 		if s.unreadable {
 			s.supervisor.Stop(nil)
 		}
 		// An agent can close its output and hang on.
-		s.supervisor.Wake()
-		s.supervisor.Wait(s.judge, s.lastRun)
+		s.beforeWait()
 		state := process.Wait()
 		<-relayed
-		s.judge.SetElapsed(time.Since(started))
+		s.judge.SetElapsed(control.now().Sub(started))
 		s.judgeExit(state)
 		return nil
 	})
 	return nil
-}
-
-// insistAfter is how long an agent may take to heed a signal before it is ended.
-const insistAfter = 5 * time.Second
-
-func (s *session) forward(signals <-chan os.Signal, process *agent.Process) {
-	received, ok := <-signals
-	if !ok {
-		return
-	}
-	// Claude Code exits with 0 when it is interrupted.
-	s.supervisor.Note(supervise.Interruption(received))
-	process.Signal(received)
-	select {
-	case <-signals:
-	case <-time.After(insistAfter):
-	}
-	process.Stop()
 }
 
 // A stderrView can show the agent's stderr among its own lines.
@@ -114,7 +97,7 @@ func (s *session) relayLines(stderr io.Reader) {
 
 // judgeExit reports the agent's exit status, unless we brought it about.
 func (s *session) judgeExit(state *os.ProcessState) {
-	if state.Success() || s.supervisor.HasStopped() {
+	if _, stopped := s.supervisor.Stopped(); state.Success() || stopped || s.finished.Load() {
 		s.judge.Passed(filters.AgentExit)
 		return
 	}

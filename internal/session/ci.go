@@ -24,7 +24,7 @@ type ciReports struct {
 func (s *session) prepareCI() (views []render.View, err error) {
 	// Created now, so that a wrong path shows before the agent has spent anything.
 	if s.JUnit != "" {
-		if s.ci.junit, err = s.create(s.JUnit, 0o666); err != nil {
+		if s.ci.junit, err = s.create(s.JUnit, os.O_TRUNC, 0o666); err != nil {
 			return nil, err
 		}
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/internal/live"
+	"github.com/streamq/streamq/internal/supervise"
+	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/sources"
 )
 
 // stdinPath stands for standard input among the files.
@@ -26,54 +29,87 @@ func (s *session) findInput() error {
 	case len(s.Files) == 0 && host.IsTerminal(s.Stdin):
 		return errors.New("there is no input: pipe an agent in, or name a file")
 	case len(s.Files) == 0:
-		s.paths, s.isLive = []string{stdinPath}, !host.IsRegularFile(s.Stdin)
+		s.paths = []string{stdinPath}
+		s.isLive = s.isPipe(stdinPath)
 	case s.Follow:
-		s.paths, s.isLive = s.Files, true
+		s.paths = s.Files
+		s.isLive = true
 	default:
-		s.paths = input.Expand(s.Files)
-		s.isLive = len(s.Files) == 1 && len(s.paths) == 1 && !host.IsRegularPath(s.paths[0])
+		s.paths = sources.Find(s.Files...)
+		s.isLive = len(s.Files) == 1 && len(s.paths) == 1 && s.isPipe(s.paths[0])
 	}
 	s.isLive = s.isLive || s.ReplaySpeed > 0
 	return nil
 }
 
-func (s *session) openInput(ctx context.Context) error {
-	var taps []input.Tap
+func (s *session) openInput(ctx context.Context, stopReading func()) error {
+	var taps []sources.Tap
 	if s.Tee != "" {
-		// A log holds all that the agent saw, secrets included.
-		file, err := s.create(s.Tee, 0o600)
+		file, err := s.create(s.Tee, 0, input.Private)
 		if err != nil {
 			return err
 		}
-		tee := input.NewTee(file)
-		taps, s.atInputEnd = append(taps, tee.Tap), append(s.atInputEnd, tee.Close)
+		s.tee = input.NewTee(file)
+		s.atInputEnd = append(s.atInputEnd, s.tee.Close)
+		if len(s.paths) <= 1 {
+			taps = append(taps, s.tee.Tap)
+		}
 	}
-	if s.IdleTimeout > 0 {
+	if s.supervisor.KeepsTime() {
 		taps = append(taps, s.supervisor.Tap)
 	}
 	if s.Agent != nil {
 		return s.startAgent(taps)
 	}
-	s.atClose = append(s.atClose, s.supervisor.CatchInterrupts(s.Follow))
 	if progress, ok := s.errSink.(*live.Progress); ok {
 		taps = append(taps, s.countBytes(progress))
 	}
+
+	following, stopFollowing := context.WithCancel(ctx)
+	var ender supervise.Ender
+	s.supervisor.Begin(supervise.Input{Stop: stopReading, Finish: func() {
+		stopFollowing()
+		ender.End()
+	}})
+	release := s.supervisor.CatchInterrupts(s.Follow)
+	s.atClose = append(s.atClose, func() error { release(); return nil })
 	for _, path := range s.paths {
-		switch {
-		case path == stdinPath:
-			s.sources = append(s.sources, input.Stdin(s.Stdin, taps...))
-		case s.Follow:
-			s.sources = append(s.sources, input.Follow(ctx, path, taps...))
-		default:
-			s.sources = append(s.sources, input.File(path, taps...))
+		source := s.source(following, path, taps)
+		if s.tee != nil && len(s.paths) > 1 {
+			source = s.tee.Text(source)
 		}
+		if (s.Grace > 0 || s.Follow) && s.isPipe(path) {
+			source = ender.Endable(source)
+		}
+		s.sources = append(s.sources, source)
 	}
 	return nil
 }
 
-// create creates an output file, unless the session reads it.
-func (s *session) create(path string, mode os.FileMode) (*os.File, error) {
-	return input.Create(path, mode, slices.Concat(s.paths, s.Settings), s.Stdin)
+func (s *session) source(following context.Context, path string, taps []sources.Tap) ndjson.Source {
+	switch {
+	case path == stdinPath:
+		return sources.Reader(input.StdinName, s.Stdin, taps...)
+	case s.Follow:
+		return sources.Follow(following, path, taps...)
+	}
+	return sources.File(path, taps...)
+}
+
+// isPipe reports whether an input is anything but a regular file.
+func (s *session) isPipe(path string) bool {
+	if path == stdinPath {
+		return !host.IsRegularFile(s.Stdin)
+	}
+	return !host.IsRegularPath(path)
+}
+
+// create opens an output file for writing, with further flags, unless the session reads it.
+func (s *session) create(path string, flags int, mode os.FileMode) (*os.File, error) {
+	if err := input.CheckOutput(path, slices.Concat(s.paths, s.Settings), s.Stdin); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, mode)
 }
 
 // wantsProgress is true if a terminal would wait for files with nothing to show.
@@ -83,7 +119,7 @@ func (s *session) wantsProgress() bool {
 }
 
 // countBytes starts the progress bar, and returns the tap that feeds it.
-func (s *session) countBytes(progress *live.Progress) input.Tap {
+func (s *session) countBytes(progress *live.Progress) sources.Tap {
 	var done atomic.Int64
 	total := sync.OnceValue(func() (total int64) {
 		for _, path := range s.paths {

@@ -3,6 +3,7 @@ package session
 import (
 	"bufio"
 	"io"
+	"syscall"
 	"time"
 
 	"github.com/streamq/streamq/pkg/filters"
@@ -87,4 +88,6 @@ type Result struct {
 	OutputClosed bool
 	// CutShort is true if a timeout, a limit or a signal ended the input.
 	CutShort bool
+	// Signal is the one that interrupted an agent's run, or 0.
+	Signal syscall.Signal
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -41,9 +42,13 @@ type session struct {
 	errStyle term.Style
 	ci       ciReports
 
-	paths   []string // none for stdin or an agent
-	isLive  bool     // the input may keep us waiting
-	sources []ndjson.Source
+	paths    []string // none for stdin or an agent
+	isLive   bool     // the input may keep us waiting
+	sources  []ndjson.Source
+	tee      *input.Tee
+	awaited  awaited
+	control  *control
+	finished atomic.Bool
 	// atInputEnd and atClose hold what is to be done then, in reverse.
 	atInputEnd, atClose []func() error
 
@@ -56,15 +61,23 @@ type session struct {
 func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &session{World: w, Job: job, supervisor: supervise.New(job.IdleTimeout, job.Grace, cancel)}
-	if err := s.prepare(ctx); err != nil {
+	s := &session{World: w, Job: job}
+	s.supervisor = supervise.New(supervise.Limits{Idle: job.IdleTimeout, Grace: job.Grace})
+	defer s.supervisor.Close()
+	if err := s.prepare(ctx, cancel); err != nil {
 		return Result{}, errors.Join(err, runAll(s.atInputEnd), runAll(s.atClose))
 	}
 	s.read(ctx)
 	err := runAll(s.atInputEnd)
 
 	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil}
-	result.CutShort = s.supervisor.Finish(s.judge)
+	if reason, _ := s.supervisor.Stopped(); reason != nil {
+		result.CutShort = true
+		s.judge.Report(*reason)
+	}
+	if s.control != nil {
+		result.Signal = s.control.received()
+	}
 	result.Verdict = s.driver.Finish()
 	s.flush()
 	err = errors.Join(err, s.publish(result.Verdict))
@@ -76,7 +89,7 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 }
 
 // prepare checks all the flags before it touches a file or starts an agent.
-func (s *session) prepare(ctx context.Context) (err error) {
+func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 	if s.IdleTimeout < 0 || s.Grace < 0 {
 		return errors.New("--idle-timeout and --grace cannot be negative")
 	}
@@ -100,7 +113,7 @@ func (s *session) prepare(ctx context.Context) (err error) {
 	}
 	s.driver = render.NewDriver(s.judge, append(views, ciViews...)...)
 	s.options = s.readOptions(s.driver.Want())
-	return s.openInput(ctx)
+	return s.openInput(ctx, stopReading)
 }
 
 func (s *session) readOptions(want render.Want) runs.Options {
@@ -143,15 +156,14 @@ func (s *session) read(ctx context.Context) {
 		stream = replay(ctx, stream, s.ReplaySpeed, s.flush)
 	}
 	stopsEarly := s.Policy.Init || s.Agent != nil
-	s.flush()
-	s.supervisor.Wait(s.judge, nil)
+	s.beforeWait()
 	for u, err := range runs.Fold(stream, s.options) {
-		s.supervisor.Wake()
 		if failed, ok := errors.AsType[*events.SourceError](err); ok {
 			s.unreadable = true
 			s.judge.Report(filters.Finding{Check: filters.Unreadable, Source: failed.Source, Message: input.Cause(failed.Err).Error()})
 			continue
 		}
+		s.wake(u)
 		s.lastRun = cmp.Or(u.Run, s.lastRun)
 		s.driver.Observe(u)
 		if stopsEarly && s.judge.Hopeless() {
@@ -159,12 +171,6 @@ func (s *session) read(ctx context.Context) {
 			s.supervisor.Stop(nil)
 		}
 	}
-}
-
-func (s *session) beforeWait() {
-	s.supervisor.Wake()
-	s.flush()
-	s.supervisor.Wait(s.judge, s.lastRun)
 }
 
 func (s *session) flush() {

@@ -1,148 +1,167 @@
-// Package supervise decides when to stop waiting for input: on silence, after a result, or on a signal.
+// Package supervise decides when to stop waiting for input: on silence, after a
+// result, at a time limit, or on a signal.
 package supervise
 
 import (
-	"fmt"
 	"io"
-	"math"
-	"os"
-	"os/signal"
+	"slices"
 	"sync"
-	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/pkg/filters"
-	"github.com/streamq/streamq/pkg/runs"
 )
 
-// A Supervisor decides when to stop waiting for the input, and remembers why.
-type Supervisor struct {
-	idleTimeout, grace time.Duration
-	idleTimer          *time.Timer
-	// awaited is the finding to make if the idle timer fires; nil while we are busy.
-	awaited atomic.Pointer[filters.Finding]
-	// graceTimer is touched only by the goroutine that reads.
-	graceTimer *time.Timer
+// Limits are the times that a supervisor keeps. Zero turns one off.
+type Limits struct {
+	// Idle is the longest silence.
+	Idle time.Duration
+	// Grace is the silence after which an input that awaits nothing is finished.
+	Grace time.Duration
+}
 
-	mu sync.Mutex
-	// end makes the input end: it stops the reading, or the agent.
-	end     func()
+// An Input is what a supervisor can end. Neither function may block.
+type Input struct {
+	// Stop ends it for a fault.
+	Stop func()
+	// Finish ends it once nothing more is awaited. What has come must still be read.
+	Finish func()
+}
+
+// A Supervisor ends an input when a limit is reached, and remembers why. Its
+// methods can be called from any goroutine.
+type Supervisor struct {
+	limits Limits
+	closed chan struct{}
+
+	mu    sync.Mutex
+	input Input
+	// waiting is false while the reader is busy, as that is no silence of the input's.
+	waiting bool
+	silence time.Duration
+	// timeout is the finding to make if the silence goes on, or nil if nothing is awaited.
+	timeout *filters.Finding
 	stopped bool
 	reason  *filters.Finding // nil if stopping is no fault
 }
 
-// New returns a supervisor that calls end to make the input end.
-func New(idleTimeout, grace time.Duration, end func()) *Supervisor {
-	s := &Supervisor{idleTimeout: idleTimeout, grace: grace, end: end}
-	s.idleTimer = time.AfterFunc(math.MaxInt64, func() {
-		if timeout := s.awaited.Load(); timeout != nil {
-			s.Stop(timeout)
-		}
-	})
+// New returns a supervisor, which keeps time until Close. Call Begin before all else.
+func New(limits Limits) *Supervisor {
+	s := &Supervisor{limits: limits, closed: make(chan struct{})}
+	if s.KeepsTime() {
+		go s.keepTime()
+	}
 	return s
 }
 
-// Wait starts the clocks, as the input may now be silent. The run may be nil.
-func (s *Supervisor) Wait(judge *filters.Judge, r *runs.Run) {
-	switch settled := s.grace > 0 && r != nil && r.Settled(); {
-	case settled && s.graceTimer == nil:
-		s.graceTimer = time.AfterFunc(s.grace, func() { s.Stop(nil) })
-	case !settled && s.graceTimer != nil:
-		s.graceTimer.Stop()
-		s.graceTimer = nil
-	}
-	if s.idleTimeout > 0 && s.graceTimer == nil {
-		last, detail := judge.LastActivity()
-		timeout := &filters.Finding{
-			Check: filters.IdleTimeout, Message: fmt.Sprintf("nothing came for %s; %s", s.idleTimeout, last), Detail: detail,
-			Advice: "The agent may hang. Raise --idle-timeout if such a silence is normal, or add --grace if it lingers after its result.",
-		}
-		s.idleTimer.Reset(s.idleTimeout)
-		s.awaited.Store(timeout)
+// KeepsTime reports whether there is a limit. Without one, Wait, Wake and Tap are not needed.
+func (s *Supervisor) KeepsTime() bool { return s.limits != Limits{} }
+
+// Begin turns to a new input, and forgets why the last one ended.
+func (s *Supervisor) Begin(in Input) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.input = in
+	s.waiting = false
+	s.stopped = false
+	s.reason = nil
+}
+
+// Wait starts counting silence. timeout is the finding for too much of it, and
+// settled is true if the input has given a result and has nothing still running.
+func (s *Supervisor) Wait(timeout filters.Finding, settled bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waiting = true
+	s.silence = 0
+	s.timeout = &timeout
+	if settled && s.limits.Grace > 0 {
+		s.timeout = nil
 	}
 }
 
-// Tap restarts the clock on silence with every read, since a long record that
-// comes slowly is no silence.
-func (s *Supervisor) Tap(r io.Reader) io.Reader {
-	return input.Observed(r, func(int) { s.idleTimer.Reset(s.idleTimeout) })
-}
-
-// Wake stops the clock on silence: time spent on output is not the agent's.
+// Wake stops counting silence.
 func (s *Supervisor) Wake() {
-	if s.idleTimeout > 0 {
-		s.awaited.Store(nil)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waiting = false
+}
+
+// Tap ends the silence with every read, since a long record that comes slowly is none.
+func (s *Supervisor) Tap(r io.Reader) io.Reader {
+	return input.Observed(r, func(int) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.silence = 0
+	})
+}
+
+// keepTime counts ticks rather than reading the clock. Ticks are dropped while
+// the program is paused or the machine sleeps, which is no silence of the input's.
+func (s *Supervisor) keepTime() {
+	steps := slices.DeleteFunc([]time.Duration{s.limits.Idle / 10, s.limits.Grace / 10, 100 * time.Millisecond},
+		func(step time.Duration) bool { return step <= 0 })
+	step := max(slices.Min(steps), time.Millisecond)
+	ticker := time.NewTicker(step)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			s.tick(step)
+		case <-s.closed:
+			return
+		}
 	}
 }
 
-// Note records the first reason that the input is ending for.
+func (s *Supervisor) tick(step time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.waiting {
+		return
+	}
+	// The first tick comes less than a step into the silence, so it does not count.
+	silence := s.silence
+	s.silence += step
+	switch {
+	case s.timeout == nil && silence >= s.limits.Grace:
+		s.waiting = false
+		s.input.Finish()
+	case s.timeout != nil && s.limits.Idle > 0 && silence >= s.limits.Idle:
+		s.waiting = false
+		s.note(s.timeout)
+		s.input.Stop()
+	}
+}
+
+// Note records why the input is ending, unless a reason is known already.
 func (s *Supervisor) Note(reason *filters.Finding) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.note(reason)
+}
+
+func (s *Supervisor) note(reason *filters.Finding) {
 	if !s.stopped {
-		s.stopped, s.reason = true, reason
+		s.stopped = true
+		s.reason = reason
 	}
 }
 
-// Stop ends the input. It can be called from any goroutine.
+// Stop ends the input. The reason is nil if the judge has it already.
 func (s *Supervisor) Stop(reason *filters.Finding) {
-	s.Note(reason)
-	s.end()
-}
-
-// SetEnd replaces the way to make the input end.
-func (s *Supervisor) SetEnd(end func()) { s.end = end }
-
-// HasStopped reports whether the input has been told to end.
-func (s *Supervisor) HasStopped() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.stopped
+	s.note(reason)
+	s.input.Stop()
 }
 
-// Finish tells the judge why the input was cut short, and reports whether it was.
-func (s *Supervisor) Finish(judge *filters.Judge) bool {
-	s.Wake()
-	s.idleTimer.Stop()
-	if s.graceTimer != nil {
-		s.graceTimer.Stop()
-	}
-	s.Note(nil)
-	if s.reason != nil {
-		judge.Report(*s.reason)
-	}
-	return s.reason != nil
+// Stopped reports whether the input was stopped, and the reason that was given.
+func (s *Supervisor) Stopped() (reason *filters.Finding, stopped bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.reason, s.stopped
 }
 
-// lastWords is how long an agent upstream, which Ctrl-C has reached as well,
-// gets to say how it ended.
-const lastWords = 400 * time.Millisecond
-
-// CatchInterrupts makes a signal end the input, so that what came is still
-// summed up. A second one ends the process. It returns the way to undo this.
-func (s *Supervisor) CatchInterrupts(isExpected bool) func() error {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		received, ok := <-signals
-		signal.Stop(signals)
-		if ok && isExpected {
-			s.Stop(nil)
-		} else if ok {
-			s.Note(Interruption(received))
-			time.AfterFunc(lastWords, s.end)
-		}
-	}()
-	return func() error {
-		signal.Stop(signals)
-		close(signals)
-		return nil
-	}
-}
-
-// Interruption returns the finding for a signal that ended the input.
-func Interruption(by os.Signal) *filters.Finding {
-	return &filters.Finding{Check: filters.Interrupted, Message: fmt.Sprintf("a signal (%s) came before the end of the input", by)}
-}
+// Close stops keeping time.
+func (s *Supervisor) Close() { close(s.closed) }
