@@ -38,9 +38,9 @@ func (c *textCommand) Run(ctx context.Context, w *host.World) error {
 func (c *textCommand) view(out session.Output) (render.View, error) {
 	filter := filters.Text{Thinking: c.Thinking, Subagents: c.Subagents}
 	if c.JSON {
-		return data.NewText(out.Writer, filter), nil
+		return data.NewText(out.Writer, out.DataMasker, filter), nil
 	}
-	return term.NewText(out.Writer, out.Style, filter, out.Notes), nil
+	return term.NewText(out.Writer, out.Style, out.DataMasker, filter, out.Notes), nil
 }
 
 type resultCommand struct {
@@ -66,6 +66,7 @@ func (c *resultCommand) Run(ctx context.Context, w *host.World) error {
 
 func (c *resultCommand) view(out session.Output) (render.View, error) {
 	options := data.ResultOptions{Structured: c.Structured, JSON: c.JSON, Defused: out.ReachesRunner}
+	options.Masker = out.DataMasker
 	return data.NewResult(out.Writer, options), nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/streamq/streamq/internal/supervise"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/sources"
 )
 
@@ -76,9 +77,11 @@ type stderrView interface {
 func (s *session) relayLines(stderr io.Reader) {
 	w := s.defused(s.errSink, s.Stderr, false)
 	view, canShow := s.view.(stderrView)
+	secrets := safe.Stream{Masker: s.errStyle.Masker}
 	relay := func(line string) {
+		line = secrets.Next(safe.Clean(line)) + secrets.EndLine()
 		if !canShow || s.errStyle.Width == 0 || !view.ShowStderr(line) {
-			_, _ = io.WriteString(w, s.errStyle.Text(line)+"\n")
+			_, _ = io.WriteString(w, line+"\n")
 		}
 	}
 	for r, skipping := bufio.NewReaderSize(stderr, outputBuffer), false; ; {

@@ -36,6 +36,7 @@ func (s *session) prepareCI() (views []render.View, err error) {
 }
 
 func (s *session) publish(v filters.Verdict) (err error) {
+	s.noteMasking(s.output.DataMasker, "the output", "redirect it to a file, or give --no-mask")
 	if file := s.ci.junit; file != nil {
 		err = errors.Join(ci.JUnit(file, s.output.Style.Guard, v), file.Close())
 	}
@@ -46,11 +47,14 @@ func (s *session) publish(v filters.Verdict) (err error) {
 		s.output.Notes.At("", 0, "the structured output is too large for a step output; get it with streamq result")
 		_ = s.errs.Flush() // There is nowhere left to say so.
 	}
+	masker := s.newDataMasker()
+	outputs := ci.StepOutputs(v, s.lastRun, masker)
+	s.noteMasking(masker, "the step outputs", "give --no-mask")
 	// These alone go to the runner as commands.
 	_, _ = io.WriteString(s.errSink, ci.Annotations(s.output.Style.Guard, v, host.IsRegularPath))
 	return errors.Join(err, s.ci.summaryText.Flush(),
 		appendWithin(s.Getenv("GITHUB_STEP_SUMMARY"), s.ci.summary.String(), maxSummary),
-		appendWithin(s.Getenv("GITHUB_OUTPUT"), ci.StepOutputs(v, s.lastRun), math.MaxInt64))
+		appendWithin(s.Getenv("GITHUB_OUTPUT"), outputs, math.MaxInt64))
 }
 
 // maxSummary is the size past which GitHub drops a step's whole summary.

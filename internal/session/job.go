@@ -8,6 +8,7 @@ import (
 
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/render/term"
 )
 
@@ -71,6 +72,8 @@ type Output struct {
 	Terminal io.Writer
 	Environ  []string
 	Style    term.Style
+	// DataMasker hides secrets in output that is data. It is nil unless that may end in a CI log.
+	DataMasker *safe.Masker
 	// Notes go to stderr.
 	Notes *term.Notes
 	// Live is true if the input may keep us waiting.

@@ -56,11 +56,29 @@ func (s *session) openOutput() {
 	if o.Live && o.Style.Width > 0 && s.Getenv("TERM") != "dumb" && !o.ReachesRunner {
 		o.Terminal = s.Stdout
 	}
+	if o.ReachesRunner {
+		o.DataMasker = s.newDataMasker()
+	}
 	var alongside *bufio.Writer
 	if host.IsSharedStream(s.Stdout, s.Stderr) {
 		alongside = o.Writer
 	}
 	o.Notes = term.NewNotes(s.errs, s.errStyle, alongside)
+}
+
+func (s *session) newDataMasker() *safe.Masker {
+	if s.NoMask {
+		return nil
+	}
+	return safe.NewDataMasker(s.Environ)
+}
+
+// noteMasking says that data was changed, if it was.
+func (s *session) noteMasking(masker *safe.Masker, where, wayOut string) {
+	if masker.HasMasked() {
+		s.output.Notes.At("", 0, "masked a secret in "+where+", as this is CI; for the exact data "+wayOut)
+		_ = s.errs.Flush() // There is nowhere left to say so.
+	}
 }
 
 func (s *session) styleOf(stream io.Writer, guard safe.Guard) term.Style {

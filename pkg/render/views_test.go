@@ -103,10 +103,12 @@ func checkViews(t *testing.T, input []byte, width int) { //nolint:thelper // It 
 	if err != nil {
 		t.Fatal(err)
 	}
+	allText := filters.Text{Thinking: true, Subagents: true}
 	driver := render.NewDriver(judge,
 		log,
 		term.NewGate(text, style),
-		term.NewText(text, style, filters.Text{Thinking: true, Subagents: true}, term.NewNotes(text, style, nil)),
+		term.NewText(text, style, guard.Masker, allText, term.NewNotes(text, style, nil)),
+		data.NewText(lines, guard.Masker, allText),
 		term.NewTrace(text, style, filters.Trace{}),
 		term.NewTree(text, style, true),
 		term.NewStats(text, style, filters.NewStats(filters.StatsOptions{By: filters.ByRun}), filters.ByRun),

@@ -40,8 +40,8 @@ const MaxStepPayload = 400 << 10
 
 // StepOutputs returns the lines for the file of a step's outputs. The session
 // and the payload are those of the last run, which may be nil. Each value is on
-// one line, so none can begin another output.
-func StepOutputs(v filters.Verdict, last *runs.Run) string {
+// one line, so none can begin another output. masker may be nil.
+func StepOutputs(v filters.Verdict, last *runs.Run, masker *safe.Masker) string {
 	var cost, session, payload string
 	if usd := v.Totals.CostUSD; usd != nil {
 		cost = strconv.FormatFloat(*usd, 'f', -1, 64)
@@ -52,7 +52,7 @@ func StepOutputs(v filters.Verdict, last *runs.Run) string {
 	}
 	if last != nil && last.Payload != nil && len(last.Payload) <= MaxStepPayload {
 		var line strings.Builder
-		_, _ = safe.Defuse(&line, true).Write(safe.AppendJSON(nil, last.Payload, nil))
+		_, _ = safe.Defuse(&line, true).Write(safe.AppendJSON(nil, last.Payload, masker))
 		payload = line.String()
 	}
 	return "verdict=" + string(v.Outcome) + "\nretryable=" + strconv.FormatBool(v.Retryable) +

@@ -61,10 +61,11 @@ func (v *summaryView) Finish(verdict filters.Verdict) {
 		if verdict.Totals.Runs > 1 {
 			of = " of run " + phrase.Grouped(int64(r.Number))
 		}
-		if answer := phrase.Answer(v.Guard, r); answer != "" {
+		if answer := phrase.Answer(v.Guard, r, summaryBlockBytes); answer != "" {
 			v.println("### Answer", of, "\n\n", codeBlock(answer))
 		}
-		v.println("### Agents", of, "\n\n", codeBlock(strings.Join(term.Style{Guard: v.Guard}.AgentTree(r), "\n")))
+		tree := strings.Join(term.Style{Guard: v.Guard}.AgentTree(r), "\n")
+		v.println("### Agents", of, "\n\n", codeBlock(v.Excerpt(tree, summaryBlockBytes, "")))
 	}
 	v.printCost(verdict.Totals)
 }
@@ -143,7 +144,7 @@ func codeSpan(line string) string {
 }
 
 func codeBlock(text string) string {
-	text = breakBackticks(safe.Shorten(text, summaryBlockBytes))
+	text = breakBackticks(text)
 	fence := backticks(text, 3)
 	return fence + "text\n" + text + "\n" + fence + "\n"
 }

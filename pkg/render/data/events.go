@@ -136,7 +136,7 @@ func (v *eventsView) write(u *runs.Update, e *events.Event, r row) {
 	o.text("id", r.id)
 	o.text("name", r.name)
 	o.text("status", r.status)
-	o.text("text", r.text)
+	o.longText(v.w, "text", r.text)
 	o.value("data", r.data, nil)
 	o.numberIf("duration_ms", r.durationMS, r.timed)
 	o.text("model", r.model)

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/render/safe"
@@ -92,6 +93,28 @@ func (o *object) list(name string, n int, fill func(i int)) {
 		o.b = append(o.b, '}')
 	}
 	o.b = append(o.b, ']')
+}
+
+// longText is text for a value of any length. What is built so far goes to w
+// piece by piece, so that the value is never copied whole.
+func (o *object) longText(w *bufio.Writer, name, value string) {
+	const pieceBytes = 64 << 10
+	if len(value) <= pieceBytes {
+		o.text(name, value)
+		return
+	}
+	o.key(name)
+	_, _ = w.Write(append(o.b, '"'))
+	for value != "" {
+		end := min(pieceBytes, len(value))
+		for more := 1; more < utf8.UTFMax && end < len(value) && !utf8.RuneStart(value[end]); more++ {
+			end++
+		}
+		o.b = safe.AppendString(o.b[:0], value[:end])
+		_, _ = w.Write(o.b[1 : len(o.b)-1])
+		value = value[end:]
+	}
+	o.b = append(o.b[:0], '"')
 }
 
 // writeLine ends the object, writes it, and starts the next.

@@ -19,10 +19,11 @@ type ResultOptions struct {
 	JSON bool
 	// Defused keeps a CI runner from obeying the output.
 	Defused bool
+	// Masker, unless nil, hides secrets.
+	Masker *safe.Masker
 }
 
 // NewResult returns the view of each run's payload, or else its final answer.
-// It is data, so nothing is masked.
 func NewResult(w *bufio.Writer, options ResultOptions) render.View {
 	return &resultView{w: w, ResultOptions: options}
 }
@@ -43,13 +44,13 @@ func (v *resultView) Observe(u *runs.Update) {
 	isJSON := v.JSON || u.Run.Payload != nil
 	switch r := u.Run; {
 	case r.Payload != nil:
-		line = safe.AppendJSON(nil, r.Payload, nil)
+		line = safe.AppendJSON(nil, r.Payload, v.Masker)
 	case v.Structured || r.Answer == "":
 		return
 	case v.JSON:
-		line = safe.AppendString(nil, r.Answer)
+		line = safe.AppendString(nil, v.Masker.MaskData(r.Answer))
 	default:
-		line = []byte(strings.TrimSuffix(safe.Clean(r.Answer), "\n"))
+		line = []byte(strings.TrimSuffix(v.Masker.Mask(safe.Clean(r.Answer)), "\n"))
 	}
 	var w io.Writer = v.w
 	if v.Defused {

@@ -5,20 +5,22 @@ import (
 
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// NewText returns the view of an object for each piece of text, each end
-// of a block, and each abandoned attempt.
-func NewText(w *bufio.Writer, filter filters.Text) render.View {
-	return &textView{w: w, filter: filter}
+// NewText returns the view of an object for each piece of text, each end of a
+// block, and each abandoned attempt. Only masker, which may be nil, hides anything.
+func NewText(w *bufio.Writer, masker *safe.Masker, filter filters.Text) render.View {
+	return &textView{w: w, filter: filter, streams: safe.NewStreams[*runs.Agent](masker)}
 }
 
 type textView struct {
 	render.Base
-	w      *bufio.Writer
-	filter filters.Text
-	row    object
+	w       *bufio.Writer
+	filter  filters.Text
+	streams *safe.Streams[*runs.Agent]
+	row     object
 }
 
 func (v *textView) Want() render.Want { return render.Want{Events: v.filter.Want()} }
@@ -27,17 +29,31 @@ func (v *textView) Observe(u *runs.Update) {
 	if !v.filter.Picks(u) {
 		return
 	}
-	kind := "text"
-	switch {
-	case u.Kind == runs.BlockEnded:
-		kind = "end"
-	case u.Kind == runs.Abandoned:
-		kind = "abandoned"
-	case u.Thinking:
-		kind = "thinking"
+	if u.Kind == runs.Spoke {
+		v.writePiece(u, v.streams.Next(u.Agent, u.Text))
+		return
 	}
+	v.writePiece(u, v.streams.End(u.Agent))
+	if u.Kind == runs.Abandoned {
+		v.write("abandoned", u.Agent, "")
+	} else {
+		v.write("end", u.Agent, "")
+	}
+}
+
+func (v *textView) writePiece(u *runs.Update, text string) {
+	switch {
+	case text == "":
+	case u.Thinking:
+		v.write("thinking", u.Agent, text)
+	default:
+		v.write("text", u.Agent, text)
+	}
+}
+
+func (v *textView) write(kind string, speaker *runs.Agent, text string) {
 	v.row.text("type", kind)
-	v.row.text("agent", u.Agent.Label)
-	v.row.text("text", u.Text)
+	v.row.text("agent", speaker.Label)
+	v.row.text("text", text)
 	v.row.writeLine(v.w)
 }

@@ -44,7 +44,7 @@ func addCall(o *object, g safe.Guard, c *runs.Call) {
 		input = c.Input
 		subject = g.Text(c.Target)
 		if c.Outcome.Status != events.CallOK {
-			failure = safe.Shorten(g.Text(c.Outcome.Output), 2000)
+			failure = g.Excerpt(c.Outcome.Output, 2000, "")
 		}
 	}
 	o.text("id", g.Name(c.ID))

@@ -39,7 +39,7 @@ const (
 
 // New returns the view of one page that needs no other file.
 func New(w *bufio.Writer, guard safe.Guard) render.View {
-	return &htmlView{Guard: guard, w: w, rows: map[*runs.Run][]*callRow{}}
+	return &htmlView{Guard: guard, w: w, rows: map[*runs.Run][]*callRow{}, failed: map[*runs.Call]*callRow{}}
 }
 
 type htmlView struct {
@@ -48,6 +48,7 @@ type htmlView struct {
 	w                  *bufio.Writer
 	page               page
 	rows               map[*runs.Run][]*callRow
+	failed             map[*runs.Call]*callRow
 	calls, detailBytes int
 }
 
@@ -109,15 +110,16 @@ func (v *htmlView) Observe(u *runs.Update) {
 	switch {
 	case u.Kind == runs.CallEnded, u.Kind == runs.CallDenied && u.Call.Hidden:
 		if v.calls++; v.calls <= pageCalls {
-			v.rows[u.Run] = append(v.rows[u.Run], v.callRow(u))
+			row := v.callRow(u)
+			v.rows[u.Run] = append(v.rows[u.Run], row)
+			if row.Status == events.CallError {
+				v.failed[u.Call] = row
+			}
 		}
 	case u.Kind == runs.CallDenied && u.Call.WasError:
-		for _, row := range slices.Backward(v.rows[u.Run]) {
-			if row.call.ID == u.Call.ID {
-				row.Status, row.Outcome = events.CallDenied, string(events.CallDenied)
-				row.Mark = phrase.CallMark(events.CallDenied)
-				break
-			}
+		if row := v.failed[u.Call]; row != nil {
+			row.Status, row.Outcome = events.CallDenied, string(events.CallDenied)
+			row.Mark = phrase.CallMark(events.CallDenied)
 		}
 	}
 }
@@ -147,13 +149,13 @@ func (v *htmlView) callRow(u *runs.Update) *callRow {
 		limit = leanDetailBytes
 	}
 	// The clones let go of the text that was cut off.
-	row.Output = strings.Clone(safe.Shorten(strings.TrimRight(v.Text(v.UnlessNamesOnly(c.Outcome.Output)), "\n"), limit))
-	diff := safe.Shorten(strings.Join(v.DiffLines(c.Changed().Diff), "\n"), limit)
+	row.Output = strings.Clone(strings.TrimRight(v.Excerpt(v.UnlessNamesOnly(c.Outcome.Output), limit, ""), "\n"))
+	diff := v.Excerpt(strings.Join(v.DiffLines(c.Changed().Diff), "\n"), limit, "")
 	for line := range strings.Lines(diff) {
 		row.Diff = append(row.Diff, diffLine{map[byte]string{'+': "add", '-': "del"}[line[0]], strings.Clone(strings.TrimSuffix(line, "\n"))})
 	}
 	if diff == "" {
-		row.Input = strings.Clone(safe.Shorten(v.Indented(c.Input), limit))
+		row.Input = strings.Clone(v.Excerpt(v.Indented(c.Input), limit, ""))
 	}
 	v.detailBytes += len(row.Input) + len(row.Output) + len(diff)
 	return row
@@ -172,7 +174,7 @@ func (v *htmlView) runSection(r *runs.Run, totals filters.Totals) runSection {
 	s := runSection{
 		Number: r.Number, Session: cmp.Or(v.Name(r.Session), "run "+phrase.Grouped(int64(r.Number))),
 		About:  phrase.Join(" · ", r.Dialect.Title, v.Name(r.Model), v.Name(r.Dir()), v.Place(r.Source, r.Line)),
-		Answer: strings.Clone(safe.Shorten(phrase.Answer(v.Guard, r), pageAnswerBytes)), Calls: rows,
+		Answer: strings.Clone(phrase.Answer(v.Guard, r, pageAnswerBytes)), Calls: rows,
 		Cost: phrase.TotalCost(totals), Tokens: phrase.TotalTokens(totals), Time: phrase.TotalTime(totals), CallCount: phrase.TotalCalls(totals),
 	}
 	if !r.Started.IsZero() {

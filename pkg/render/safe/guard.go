@@ -26,12 +26,12 @@ func (g Guard) Line(untrusted string, width int) string {
 	// No secret or escape sequence outlasts a line, so later lines need no look.
 	if enough := 2 * max(width, 0); len(untrusted) > enough {
 		if end := strings.IndexByte(untrusted[enough:], '\n'); end >= 0 {
-			if head := oneLine(g.Text(untrusted[:enough+end])); cells.Width(head) > width {
+			if head := oneLine(g.Head(untrusted[:enough+end], MaxLineBytes)); cells.Width(head) > width {
 				return cells.Clip(head, width)
 			}
 		}
 	}
-	return cells.Clip(oneLine(g.Text(untrusted)), width)
+	return cells.Clip(oneLine(g.Head(untrusted, MaxLineBytes)), width)
 }
 
 // Name is [Guard.Line] for a name, which is seldom long.
@@ -50,6 +50,11 @@ func (g Guard) UnlessNamesOnly(text string) string {
 	return text
 }
 
+// Stray is [Guard.Detail] for a line of the input that is no event.
+func (g Guard) Stray(untrusted string, width int) string {
+	return g.Detail(g.Masker.maskStray(Clean(start(untrusted, margin))), width)
+}
+
 // Place returns FILE:LINE, or as much of it as is known.
 func (g Guard) Place(source string, line int) string {
 	source = g.Line(source, 1000)
@@ -59,27 +64,29 @@ func (g Guard) Place(source string, line int) string {
 	return source + ":" + strconv.Itoa(line)
 }
 
-// DiffLines makes a diff safe as a whole, since a secret can span its lines.
+// DiffLines makes the lines of a diff safe in order, since a private key spans
+// several. Each keeps its sign, and is cut to about [MaxLineBytes].
 func (g Guard) DiffLines(diff []string) []string {
-	if g.NamesOnly || len(diff) == 0 {
+	if g.NamesOnly {
 		return nil
 	}
-	return strings.Split(g.Text(strings.Join(diff, "\n")), "\n")
-}
-
-// Shorten keeps the start and the end of safe text that is over limit bytes.
-func Shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+	stream := Stream{Masker: g.Masker}
+	lines := make([]string, len(diff))
+	for i, line := range diff {
+		sign := " "
+		if line != "" && oneOf(line[0], "+- ") {
+			sign = line[:1]
+			line = line[1:]
+		}
+		line = Clean(strings.TrimSuffix(start(line, MaxLineBytes), "\r"))
+		lines[i] = sign + stream.Line(strings.ReplaceAll(line, "\n", " "))
 	}
-	head := strings.ToValidUTF8(text[:limit/2], "")
-	tail := strings.ToValidUTF8(text[len(text)-limit/2:], "")
-	return head + "\n… " + strconv.Itoa(len(text)-len(head)-len(tail)) + " bytes left out …\n" + tail
+	return lines
 }
 
 // ShellWord quotes text that is shown as part of a command to paste.
 func ShellWord(text string) string {
-	if endOf(text, 0, func(b byte) bool { return isAlphanumeric(b) || b == '-' || b == '_' }) == len(text) {
+	if all(text, isNameByte) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -11,15 +11,32 @@ import (
 // AppendJSON appends an agent's JSON on one line, without the secrets that masker knows.
 func AppendJSON(dst []byte, value events.JSON, masker *Masker) []byte {
 	return value.AppendCompact(dst, func(dst []byte, key, text string) []byte {
-		if masker != nil && len(text) >= minSecret && isSecretName(key, false) {
-			return AppendString(dst, masked)
-		}
-		// A secret with an escape sequence inside it shows only without that.
-		if clean := Clean(text); masker != nil && clean != text && masker.Mask(clean) != clean {
-			text = clean
-		}
-		return AppendString(dst, masker.Mask(text))
+		return AppendString(dst, masker.maskMember(key, text))
 	})
+}
+
+// maskMember masks a string that stands under a key.
+func (m *Masker) maskMember(key, text string) string {
+	if m != nil && m.lastKind >= nameWord && m.mayBeName(key) && isSecretLiteral(key, riskOf(key), text) {
+		return masked
+	}
+	return m.MaskData(text)
+}
+
+// MaskData is [Masker.Mask] for text that is not clean. Text without a secret stays exactly as it is.
+func (m *Masker) MaskData(text string) string {
+	if m == nil {
+		return text
+	}
+	// A secret with an escape sequence inside it shows only without that.
+	clean := Clean(text)
+	if hidden := m.Mask(clean); hidden != clean {
+		return hidden
+	}
+	if clean == text {
+		return text
+	}
+	return m.Mask(text)
 }
 
 // AppendString quotes text. Unlike encoding/json it also escapes what is legal
@@ -57,10 +74,16 @@ func AppendString(dst []byte, text string) []byte {
 	return append(append(dst, text[from:]...), '"')
 }
 
+// maxDecoded is the size past which only the start of a value is shown, as it was written.
+const maxDecoded = 1 << 20
+
 // Indented lays out an agent's JSON for reading, unless it is too long for that.
 func (g Guard) Indented(value events.JSON) string {
 	if g.NamesOnly || value == nil {
 		return ""
+	}
+	if len(value) > maxDecoded {
+		return g.Head(string(value[:maxDecoded]), maxDecoded/2)
 	}
 	compact := AppendJSON(nil, value, g.Masker)
 	var out bytes.Buffer

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // masked stands in for a secret.
@@ -12,123 +13,215 @@ const masked = "[masked]"
 // minSecret keeps a short value, which would match all over, from being one.
 const minSecret = 6
 
-// A Masker hides tokens of well-known shapes, values given to secret-looking
-// names, and the values of such names in the environment. A nil one hides nothing.
+// A Masker hides tokens of well-known shapes, private keys, the secret values of
+// the environment, and values that follow a secret's name. It never joins or
+// splits lines. A nil one hides nothing.
 type Masker struct {
 	values []string
-	// starts has a bit for the first two bytes of each shape.
-	starts [1 << 16 / 64]uint64
+	// lastKind is the last kind of rule that is applied.
+	lastKind ruleKind
+	// first holds, for each hash of three bytes, a rule whose lead may start with
+	// them, and next the further rules with that hash. Both count from 1.
+	first [1 << hashBits]uint8
+	next  [len(rules) + 1]uint8
+
+	hasMasked atomic.Bool
 }
+
+// hashBits makes the table large enough that ordinary text seldom hits a rule,
+// and small enough for the processor's nearest cache.
+const hashBits = 14
+
+// hash ignores the letter case of the three bytes in window.
+func hash(window uint32) uint32 { return (window&0xffffff | 0x202020) * 0x9e3779b1 >> (32 - hashBits) }
 
 // NewMasker returns a masker that knows the secrets in environ, which is as
 // from [os.Environ].
-func NewMasker(environ []string) *Masker {
-	m := new(Masker)
-	for _, entry := range environ {
-		if name, value, _ := strings.Cut(entry, "="); isSecretName(name, true) {
-			// By line, as text is shown a line at a time.
-			for line := range strings.Lines(Clean(value)) {
-				if line = strings.TrimSpace(line); len(line) >= minSecret {
-					m.values = append(m.values, line)
-				}
-			}
+func NewMasker(environ []string) *Masker { return newMasker(environ, ruleKinds-1) }
+
+// NewDataMasker returns a masker for text that a program may go on to use. It
+// hides only what is certainly a secret, and so leaves values after names alone.
+func NewDataMasker(environ []string) *Masker { return newMasker(environ, keyEnd) }
+
+func newMasker(environ []string, lastKind ruleKind) *Masker {
+	m := &Masker{values: secretValues(environ), lastKind: lastKind}
+	for i, r := range slices.Backward(rules[:]) {
+		if r.kind <= lastKind {
+			slot := &m.first[hash(uint32(r.lead[0])<<16|uint32(r.lead[1])<<8|uint32(r.lead[2]))]
+			m.next[i+1] = *slot
+			*slot = uint8(i + 1)
 		}
-	}
-	for _, s := range shapes {
-		m.markStart(s.lead[0], s.lead[1])
-	}
-	for second := range 256 {
-		m.markStart('=', byte(second))
 	}
 	return m
 }
 
-func (m *Masker) markStart(first, second byte) {
-	pair := uint(first)<<8 | uint(second)
-	m.starts[pair/64] |= 1 << (pair % 64)
+// secretValues returns them by line, as text is shown a line at a time.
+func secretValues(environ []string) (values []string) {
+	for _, entry := range environ {
+		name, value, _ := strings.Cut(entry, "=")
+		if !isSecretVariable(name) {
+			continue
+		}
+		for line := range strings.Lines(Clean(value)) {
+			line = strings.TrimSpace(line)
+			if len(line) >= minSecret && !strings.HasPrefix(line, "-----") {
+				values = append(values, line)
+			}
+		}
+	}
+	return values
 }
 
 // Mask returns text without its secrets.
 func (m *Masker) Mask(text string) string {
-	secrets, _ := m.find(text)
-	return without(text, 0, len(text), secrets)
+	if m == nil || len(text) < minSecret {
+		return text
+	}
+	s := search{text: text}
+	m.find(&s)
+	return m.without(text, 0, len(text), s.secrets)
 }
+
+// HasMasked reports whether any secret has been hidden so far.
+func (m *Masker) HasMasked() bool { return m != nil && m.hasMasked.Load() }
 
 // A span is where a secret lies in a text.
 type span struct{ from, to int }
 
 // without returns text[from:to] with the secrets masked.
-func without(text string, from, to int, secrets []span) string {
-	var out []byte
+func (m *Masker) without(text string, from, to int, secrets []span) string {
+	var out strings.Builder
 	for _, s := range secrets {
 		if s.to <= from || s.from >= to {
 			continue
 		}
-		if s.from >= from || out == nil {
-			out = append(append(out, text[from:max(s.from, from)]...), masked...)
+		// A secret that overlaps the one before shares its mask.
+		if s.from >= from || out.Len() == 0 {
+			out.WriteString(text[from:max(s.from, from)])
+			out.WriteString(masked)
 		}
 		from = s.to
 	}
-	if out == nil {
+	if out.Len() == 0 {
 		return text[from:to]
 	}
-	return string(append(out, text[min(from, to):to]...))
+	m.hasMasked.Store(true)
+	out.WriteString(text[min(from, to):to])
+	return out.String()
 }
 
-// find returns the secrets in order. From undecided on, more text could still
-// make the end of this one a secret, or a longer one.
-func (m *Masker) find(text string) (secrets []span, undecided int) {
-	undecided = len(text)
-	if m == nil {
-		return nil, undecided
+// A search is one pass over a text.
+type search struct {
+	text string
+	// key is the state at the start of the text, and afterwards at its end.
+	key keyBlock
+
+	secrets []span // in order, once the search is done
+	// undecided is from where more text could still make the end of this one a secret.
+	undecided int
+	// done says how far each kind of rule has dealt with the text, which keeps the time linear.
+	done [ruleKinds]int
+}
+
+func (s *search) add(kind ruleKind, from, to int) {
+	s.secrets = append(s.secrets, span{from, to})
+	s.done[kind] = to
+}
+
+// holdIfOpen leaves the text undecided from one place on, if a look at it got to its end.
+func (s *search) holdIfOpen(from, lookedTo int) {
+	if lookedTo >= len(s.text) {
+		s.undecided = min(s.undecided, from)
 	}
-	for i := 0; i+1 < len(text); i++ {
-		if pair := uint(text[i])<<8 | uint(text[i+1]); m.starts[pair/64]&(1<<(pair%64)) == 0 {
+}
+
+func (m *Masker) find(s *search) {
+	text := s.text
+	s.undecided = len(text)
+	if s.key.isOpen() {
+		s.takeKey(0)
+	}
+	var window uint32
+	for i := range len(text) {
+		window = window<<8 | uint32(text[i])
+		if n := m.first[hash(window)]; n != 0 && i >= 2 {
+			m.tryRules(s, n, i-2)
+		}
+	}
+	for _, value := range m.values {
+		s.takeAll(value)
+	}
+	if len(s.secrets) > 1 {
+		slices.SortFunc(s.secrets, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+	}
+}
+
+// tryRules tries rule n, and those with the same hash, at one place.
+func (m *Masker) tryRules(s *search, n uint8, at int) {
+	for ; n != 0; n = m.next[n] {
+		r := &rules[n-1]
+		end := at + len(r.lead)
+		if at < s.done[r.kind] || end > len(s.text) {
 			continue
 		}
-		c := candidateAt(text, i)
-		if c.open {
-			undecided = min(undecided, c.body)
+		if lead := s.text[at:end]; lead != r.lead && (r.kind != nameWord || !strings.EqualFold(lead, r.lead)) {
+			continue
 		}
-		if c.isSecret {
-			secrets = append(secrets, c.span)
-		}
-		if c.isSecret || c.open {
-			i = max(i, c.to-1)
-		}
-	}
-	for _, value := range m.values {
-		for from := 0; ; {
-			at := strings.Index(text[from:], value)
-			if at < 0 {
-				break
-			}
-			secrets = append(secrets, span{from + at, from + at + len(value)})
-			from += at + len(value)
+		switch r.kind {
+		case token, shortToken, webhook, bearer:
+			s.takeToken(r, at)
+		case keyBegin:
+			s.beginKey(end)
+		case keyEnd:
+			s.takeHeadlessKey(at)
+		case userInfo:
+			s.takeUserInfo(end)
+		case userOption, option:
+			s.takeOption(r, at)
+		case nameWord:
+			s.takeNamedValue(at, end)
 		}
 	}
-	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.from, b.from) })
-	return secrets, undecided
 }
 
-// settled is find for a line that is not whole yet: it returns how much of it
-// can be shown, whatever follows.
-func (m *Masker) settled(line string) (secrets []span, length int) {
-	secrets, length = m.find(line)
-	if m == nil {
-		return nil, length
+func (s *search) takeAll(value string) {
+	for from := 0; ; {
+		at := strings.Index(s.text[from:], value)
+		if at < 0 {
+			return
+		}
+		from += at + len(value)
+		s.secrets = append(s.secrets, span{from - len(value), from})
 	}
+}
+
+// settled returns how much of a searched line can be shown, whatever follows it.
+func (m *Masker) settled(s *search) int {
+	line := s.text
+	length := s.undecided
 	for _, value := range m.values {
 		for from := max(len(line)-len(value)+1, 0); from < length; from++ {
-			if line[from] == value[0] && strings.HasPrefix(value, line[from:]) {
+			if strings.HasPrefix(value, line[from:]) {
 				length = from
 			}
 		}
 	}
-	for _, s := range slices.Backward(secrets) {
-		if s.from < length && length < s.to {
-			length = s.from
+	for _, secret := range slices.Backward(s.secrets) {
+		if secret.from < length && length < secret.to {
+			length = secret.from
 		}
 	}
-	return secrets, length
+	return length
+}
+
+// mayBeName is a quick test that spares most keys of JSON a closer look.
+func (m *Masker) mayBeName(key string) bool {
+	var window uint32
+	for i := range len(key) {
+		window = window<<8 | uint32(key[i])
+		if m.first[hash(window)] != 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -107,13 +107,18 @@ func (s Style) lastLines(output string, count, width int) (lines []string, earli
 	if s.NamesOnly {
 		return nil, 0
 	}
-	for line := range strings.Lines(s.Text(output)) {
+	const lookedAt = 64 << 10
+	end := strings.TrimRight(output, " \t\r\n")
+	for line := range strings.Lines(s.Tail(end, lookedAt)) {
 		if strings.TrimSpace(line) != "" {
 			lines = append(lines, line)
 		}
 	}
 	earlier = max(len(lines)-count, 0)
 	lines = lines[earlier:]
+	if len(end) > lookedAt {
+		earlier = max(strings.Count(end, "\n")+1-len(lines), 0)
+	}
 	for i, line := range lines {
 		lines[i] = cells.Clip(expandTabs(strings.TrimRight(line, " \t\n")), width)
 	}

@@ -162,8 +162,8 @@ func (l *Log) printOutput(output string, count int) {
 }
 
 func (l *Log) printDiff(diff []string) {
-	lines := l.DiffLines(diff)
-	for _, line := range lines[:min(len(lines), 2*verboseLines)] {
+	lines := l.DiffLines(diff[:min(len(diff), 2*verboseLines)])
+	for _, line := range lines {
 		lineInk := faint
 		if strings.HasPrefix(line, "+") {
 			lineInk = green
@@ -172,7 +172,7 @@ func (l *Log) printDiff(diff []string) {
 		}
 		l.println(cells.Spaces(outputIndent), l.paint(lineInk, cells.Clip(expandTabs(line), l.columns()-outputIndent)))
 	}
-	if more := len(lines) - 2*verboseLines; more > 0 {
+	if more := len(diff) - len(lines); more > 0 && !l.NamesOnly {
 		l.println(cells.Spaces(outputIndent), l.paint(faint, "… "+phrase.Plural(more, "more line")))
 	}
 }

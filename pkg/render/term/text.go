@@ -10,10 +10,10 @@ import (
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// NewText returns the view of what agents say, as it arrives. It is data, so
-// nothing is masked. notes is told when an attempt is abandoned.
-func NewText(w *bufio.Writer, style Style, filter filters.Text, notes *Notes) render.View {
-	return &textView{printer: printer{style, w}, filter: filter, notes: notes}
+// NewText returns the view of what agents say, as it arrives. It is data, so only
+// masker, which may be nil, hides anything. notes is told when an attempt is abandoned.
+func NewText(w *bufio.Writer, style Style, masker *safe.Masker, filter filters.Text, notes *Notes) render.View {
+	return &textView{printer: printer{style, w}, streams: safe.NewStreams[*runs.Agent](masker), filter: filter, notes: notes}
 }
 
 type textView struct {
@@ -22,6 +22,7 @@ type textView struct {
 	filter  filters.Text
 	notes   *Notes
 	cleaner safe.Cleaner
+	streams *safe.Streams[*runs.Agent]
 	speaker *runs.Agent // of the block being printed
 	midLine bool
 }
@@ -32,18 +33,27 @@ func (v *textView) Observe(u *runs.Update) {
 	if !v.filter.Picks(u) {
 		return
 	}
-	if u.Kind != runs.Spoke || u.Agent != v.speaker {
-		v.endBlock()
+	if u.Kind == runs.Spoke {
+		v.show(u, v.streams.Next(u.Agent, v.cleaner.Clean(u.Text)))
+		return
 	}
+	v.show(u, v.streams.End(u.Agent))
+	v.endBlock()
+	v.cleaner = safe.Cleaner{}
 	if u.Kind == runs.Abandoned {
 		v.notes.At(u.Event.Source, u.Event.Line, "the text above was abandoned, and does not count")
 	}
-	text := v.cleaner.Clean(u.Text)
+}
+
+func (v *textView) show(u *runs.Update, text string) {
 	if text == "" {
 		return
 	}
-	if v.speaker == nil && u.Agent.Parent != nil {
-		v.print(v.paint(agentInk(u.Agent), "["+u.Agent.Label+"]"), " ")
+	if u.Agent != v.speaker {
+		v.endBlock()
+		if u.Agent.Parent != nil {
+			v.print(v.paint(agentInk(u.Agent), "["+u.Agent.Label+"]"), " ")
+		}
 	}
 	v.speaker = u.Agent
 	v.midLine = !strings.HasSuffix(text, "\n")
@@ -59,5 +69,4 @@ func (v *textView) endBlock() {
 	}
 	v.speaker = nil
 	v.midLine = false
-	v.cleaner = safe.Cleaner{}
 }

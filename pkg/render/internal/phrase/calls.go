@@ -103,12 +103,13 @@ func Extent(r *runs.Run, started time.Time, took time.Duration, timed bool) (fro
 	return from, to, true
 }
 
-// Answer returns a run's payload, indented, or else its final text, made safe.
-func Answer(g safe.Guard, r *runs.Run) string {
-	if r.Payload == nil {
-		return strings.TrimSpace(g.Text(r.Answer))
+// Answer returns a run's payload, indented, or else its final text, made safe and cut to about limit bytes.
+func Answer(g safe.Guard, r *runs.Run, limit int) string {
+	answer := r.Answer
+	if r.Payload != nil {
+		answer = g.Indented(r.Payload)
 	}
-	return g.Indented(r.Payload)
+	return strings.TrimSpace(g.Excerpt(answer, limit, "streamq result prints all of it"))
 }
 
 // CallMark returns the sign for a call's status.

@@ -13,7 +13,11 @@ const MaxDetail = 600
 
 // Finding returns what a finding says, on one safe line.
 func Finding(g safe.Guard, f filters.Finding) string {
-	return Join(": ", g.Line(f.Message, MaxDetail), g.Detail(f.Detail, MaxDetail))
+	detail := g.Detail
+	if f.Check == filters.Noise || f.Check == filters.Damaged {
+		detail = g.Stray
+	}
+	return Join(": ", g.Line(f.Message, MaxDetail), detail(f.Detail, MaxDetail))
 }
 
 // NotChecked returns a line for each reason that some checks were not made.
