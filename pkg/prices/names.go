@@ -14,11 +14,13 @@ const maxName = 512
 // model's, from the outside in. A version or a size is never among them.
 var decorations = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
-		regexp.MustCompile(`^([a-z-]+\.)?(anthropic|openai|google|qwen)\.`), // Bedrock's region and vendor
-		regexp.MustCompile(`-v\d(:\d+)?$`),                                  // Bedrock's revision
+		// Bedrock's region and vendor, and its revision.
+		regexp.MustCompile(`^([a-z-]+\.)?(anthropic|openai|google|qwen)\.`),
+		regexp.MustCompile(`-v\d(:\d+)?$`),
 		regexp.MustCompile(`-(latest|default|customtools)$`),
-		regexp.MustCompile(`-(20\d{6}|20\d\d-\d\d-\d\d|[01]\d-20\d\d|[01]\d-[0-3]\d|00\d)$`), // a snapshot
-		regexp.MustCompile(`-v\d$`),                                                          // Vertex puts the revision before the date
+		// A snapshot's date or number, before which Vertex puts the revision.
+		regexp.MustCompile(`-(20\d{6}|20\d\d-\d\d-\d\d|[01]\d-20\d\d|[01]\d-[0-3]\d|00\d)$`),
+		regexp.MustCompile(`-v\d$`),
 	}
 })
 

@@ -95,7 +95,8 @@ func (a *Assertion) explain(err error, value []byte) (message, detail string) {
 		const format = "%s reads %s, which is missing; if it may be, guard it with // or == null"
 		return fmt.Sprintf(format, a.filter, halt.Message), string(value)
 	case halted && halt.Status == unknownStatus:
-		return fmt.Sprintf("%s rests on %s, which is unknown or only a lower bound", a.filter, halt.Message), string(value)
+		const format = "%s rests on %s, which is unknown or only a lower bound"
+		return fmt.Sprintf(format, a.filter, halt.Message), string(value)
 	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Sprintf("%s did not end within %s", a.filter, timeLimit), string(value)
 	default:

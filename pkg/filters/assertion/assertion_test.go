@@ -26,10 +26,11 @@ var outcomes = map[string][]string{
 		`all(.list[]; (.b // 0) < 5)`, `.cost == null`, `(.cost // 0) < 1`, `.tokens.input? < 9`,
 	},
 	`reads "x", which is missing`: {
-		`.x < 1`, `.x | length == 0`, `.["x"] != 1`, `."x" != 1`, `.none.x != 1`, `.list[].x != 1`, `. as $v | $v.x < 1`,
+		`.x < 1`, `.x | length == 0`, `.["x"] != 1`, `."x" != 1`, `.none.x != 1`, `.list[].x != 1`,
 		`.x < 1 and (.y // 0) == 0`, `.x == null and .x < 1`, `(.x < 1) // true`, `((.x | length) // 0) == 0`,
 		`(.x < 1)?`, `try (.x < 1) catch true`, `(.y // .x) < 1`, `.none?.x < 1`, `[.list[] | select(.x)] == []`,
 		`{x} | .x < 1`, `. as {$x} | $x < 1`, `. as {list: [{x: $v}]} | $v < 1`, `getpath(["x"]) < 1`,
+		`. as $v | $v.x < 1`,
 		`def f: .x; f < 1`, `"\(.x)" != ""`, `if .x then false else true end`, `.x < 1 or "null // exact" == ""`,
 	},
 	"reads 2, which is missing": {`.list[2] != 1`},
@@ -80,8 +81,8 @@ func FuzzCheck(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		defer cancel()
 		holds := true
-		for output := range plain.Eval(ctx, []byte(value)) {
-			holds = holds && string(output) == "true"
+		for output, err := range plain.Eval(ctx, []byte(value)) {
+			holds = holds && err == nil && string(output) == "true"
 		}
 		a, err := assertion.Compile(filter)
 		if err != nil || ctx.Err() != nil {

@@ -23,7 +23,7 @@ func matchDomain(domain, subject string) match {
 		parsed, err := url.Parse("//" + strings.TrimRight(address, `.,;:!)>"'`))
 		if err != nil {
 			m.all = false
-			m.doubt = "a URL of the call does not parse; the tool without an argument can be checked"
+			m.doubt = "a URL of the call does not parse" + withoutArgument
 			continue
 		}
 		found = true
@@ -32,7 +32,7 @@ func matchDomain(domain, subject string) match {
 		m.all = m.all && matches
 	}
 	if !found {
-		return match{doubt: "the call names no URL; the tool without an argument can be checked"}
+		return match{doubt: "the call names no URL" + withoutArgument}
 	}
 	m.ran = m.some
 	return m

@@ -27,19 +27,17 @@ func (g globs) match(text string) bool {
 
 // mayMatch reports whether a text with [shell.Unknown] parts could match.
 func (g globs) mayMatch(shape string) bool {
-	first := strings.Index(shape, shell.Unknown)
-	if first < 0 {
+	head, _, hasUnknown := strings.Cut(shape, shell.Unknown)
+	if !hasUnknown {
 		return false
 	}
-	head := shape[:first]
 	tail := shape[strings.LastIndex(shape, shell.Unknown)+1:]
 	return slices.ContainsFunc(g, func(glob string) bool {
-		star := strings.IndexByte(glob, '*')
-		if star < 0 {
+		start, _, hasStar := strings.Cut(glob, "*")
+		if !hasStar {
 			return matchGlob(strings.ReplaceAll(shape, shell.Unknown, "*"), glob)
 		}
 		// Each side's middle can take up the other's, so only the ends have to agree.
-		start := glob[:star]
 		end := glob[strings.LastIndexByte(glob, '*')+1:]
 		return (strings.HasPrefix(head, start) || strings.HasPrefix(start, head)) &&
 			(strings.HasSuffix(tail, end) || strings.HasSuffix(end, tail))

@@ -58,7 +58,7 @@ func (g globs) withFolders() globs {
 
 func matchPaths(argument string, c Call) match {
 	if c.Subject == "" {
-		return match{doubt: "the input does not show the call's path; the tool without an argument can be checked"}
+		return match{doubt: "the input does not show the call's path" + withoutArgument}
 	}
 	rule := newPathRule(argument)
 	m := match{all: true}

@@ -64,7 +64,8 @@ func Parse(text string, tools map[string]events.ToolKind) (Pattern, error) {
 	if _, ok := tools[name]; !ok {
 		meant, ok := typo.Of(name, slices.Collect(maps.Keys(tools)))
 		if ok && !strings.EqualFold(meant, name) {
-			return Pattern{}, fmt.Errorf("no agent has a tool %s; did you mean %s? (%[1]s* takes the name as it is)", name, meant)
+			const format = "no agent has a tool %s; did you mean %s? (%[1]s* takes the name as it is)"
+			return Pattern{}, fmt.Errorf(format, name, meant)
 		}
 		name = meant
 	}
@@ -107,6 +108,8 @@ func (p Pattern) Forbids(c Call) (matched bool, doubt string) {
 	return false, m.doubt
 }
 
+const withoutArgument = "; a pattern without an argument can be checked"
+
 // A match is how far a call fits a pattern.
 type match struct {
 	some   bool // a part of it matches
@@ -125,8 +128,7 @@ func (p Pattern) match(c Call) match {
 	case p.argument == "":
 		return sure(true)
 	case c.Unseen:
-		tool, _, _ := strings.Cut(p.text, "(")
-		return match{doubt: "the input does not show the call's arguments; " + tool + " without an argument can be checked"}
+		return match{doubt: "the input does not show the call's arguments" + withoutArgument}
 	}
 	switch c.Kind {
 	case events.ShellTool:

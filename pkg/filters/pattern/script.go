@@ -47,7 +47,9 @@ func (s scriptMatcher) script(script shell.Script) match {
 		m.some = true
 		if hasOperator {
 			m.ran = m.ran || !slices.ContainsFunc(script.Commands, func(c shell.Command) bool { return !s.ran(c) })
-			m.all = m.all || s.globs.match(s.call.Subject) && len(shell.Parse(s.argument).Commands) == len(script.Commands)
+			// A star must not stand for further commands.
+			sameCount := len(shell.Parse(s.argument).Commands) == len(script.Commands)
+			m.all = m.all || sameCount && s.globs.match(s.call.Subject)
 		}
 	}
 	return m

@@ -91,7 +91,8 @@ func describe(n *node, keyword, text string, value any) string {
 	shown := brief(value)
 	switch keyword {
 	case "type":
-		return shown + notOfType + strings.NewReplacer(`["`, "", `"]`, "", `","`, " or ").Replace(brief(n.rules[keyword]))
+		types := strings.Trim(fmt.Sprint(n.rules[keyword]), "[]")
+		return shown + notOfType + strings.ReplaceAll(types, " ", " or ")
 	case "enum":
 		return shown + " is not one of " + brief(n.rules[keyword])
 	case "pattern":

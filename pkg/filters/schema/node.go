@@ -72,9 +72,11 @@ func readNodes(document any) ([]*node, error) {
 		return nil, err
 	}
 	r.byURI[base.String()] = root
-	for i := 0; i < len(r.references); i++ { // following one can add more
-		from := r.references[i].from
-		to, err := r.follow(r.references[i].uri)
+	for len(r.references) > 0 { // following one can add more
+		next := r.references[0]
+		r.references = r.references[1:]
+		from := next.from
+		to, err := r.follow(next.uri)
 		if err != nil {
 			return nil, keywordError{"$ref", from.pointer, err}
 		}

@@ -101,7 +101,12 @@ func (m matches) try(pattern *regexp2.Regexp, text string) error {
 
 // inPlace reports whether the subschema is for the value itself, not for its parts.
 func (l link) inPlace() bool {
-	return slices.Contains([]string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}, l.keyword)
+	switch l.keyword {
+	case "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas":
+		return true
+	default:
+		return false
+	}
 }
 
 // A part is an element, a member or a key, with a subschema that may be held against it.

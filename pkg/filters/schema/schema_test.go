@@ -7,6 +7,8 @@ import (
 	"github.com/streamq/streamq/pkg/filters/schema"
 )
 
+var deepList = strings.Repeat("[", 200) + strings.Repeat("]", 200)
+
 var validations = []struct{ schema, payload, want string }{
 	{`true`, `1`, ""},
 	{"\ufeff{}", `1`, ""},
@@ -21,7 +23,10 @@ var validations = []struct{ schema, payload, want string }{
 	{`{"items":{"properties":{"n":{"type":"number"}}}}`, `[{"n":1},{"n":"x"}]`, `.[1].n: "x" is not of type number`},
 	{`{"additionalProperties":{"items":{"maximum":3}}}`, `{"a b":[1,4]}`, `.["a b"][1]: 4 breaks maximum: 3`},
 	{`{"properties":{"a":{}},"additionalProperties":false}`, `{"a":1,"b":2}`, ".b: 2 is not allowed here"},
-	{`{"properties":{"k":{"items":{"$ref":"#"}},"n":{"enum":[1]}}}`, `{"k":[{},{"n":2}]}`, ".k[1].n: 2 is not one of [1]"},
+	{
+		`{"properties":{"k":{"items":{"$ref":"#"}},"n":{"enum":[1]}}}`,
+		`{"k":[{},{"n":2}]}`, ".k[1].n: 2 is not one of [1]",
+	},
 	{`{"anyOf":[{"items":{"type":"string"}},{"type":"null"}]}`, `["a",1]`, ".[1]: 1 is not of type string"},
 	{`{"anyOf":[{"type":"string"},{"type":"null"}]}`, `1`, ".: 1 fits no choice of anyOf"},
 	{`{"oneOf":[{},{}]}`, `1`, ".: 1 does not fit exactly one choice of oneOf"},
@@ -36,10 +41,13 @@ var validations = []struct{ schema, payload, want string }{
 	{`{"dependencies":{"a":["b"]}}`, `{"a":1}`, `.: missing properties: ["b"]`},
 	{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1}`, ""},
 	{
-		`{"$schema":"http://json-schema.org/draft-07/schema#","$ref":"#/definitions/a","minimum":2,"definitions":{"a":{}}}`,
+		`{"$schema":"http://json-schema.org/draft-07/schema#","$ref":"#/$defs/a","minimum":2,"$defs":{"a":{}}}`,
 		`1`, ".: 1 breaks minimum: 2",
 	},
-	{`{"$id":"https://a.test/s","$ref":"t#/$defs/u","$defs":{"t":{"$id":"t","$defs":{"u":false}}}}`, `1`, ".: 1 is not allowed here"},
+	{
+		`{"$id":"https://a.test/s","$ref":"t#/$defs/u","$defs":{"t":{"$id":"t","$defs":{"u":false}}}}`,
+		`1`, ".: 1 is not allowed here",
+	},
 	{`{"$ref":"#a","$defs":{"x":{"$anchor":"a","type":"null"}}}`, `1`, ".: 1 is not of type null"},
 	{`{"$ref":"#/parts/a~1b%20c","parts":{"a/b c":false}}`, `1`, ".: 1 is not allowed here"},
 	{`{"type":"string","nullable":true}`, `null`, ""},
@@ -60,7 +68,7 @@ var validations = []struct{ schema, payload, want string }{
 
 	// Limits.
 	{`{"$ref":"#"}`, `1`, ".: the schema at # refers to itself without end"},
-	{`{"items":{"$ref":"#"}}`, strings.Repeat("[", 200) + strings.Repeat("]", 200), ".: it is nested more than 100 deep"},
+	{`{"items":{"$ref":"#"}}`, deepList, ".: it is nested more than 100 deep"},
 }
 
 func TestValidate(t *testing.T) {

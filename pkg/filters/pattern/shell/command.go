@@ -148,8 +148,8 @@ func (r runner) follow(c *Command, words []word, at place) {
 			}
 		case len(option) > 2 && !attached && !listed(r.switches, option) && len(words) > 2+operands:
 			if !isOption(words[1]) && r.takes == aCommand {
-				rest := words[2+operands:]
-				c.Guesses = append(c.Guesses, spell([]word{programName(rest[0])}, rest[1:min(len(rest), maxOptions)])...)
+				rest := words[2+operands : min(len(words), maxOptions+2+operands)]
+				c.Guesses = append(c.Guesses, spell([]word{programName(rest[0])}, rest[1:])...)
 			}
 		}
 	}

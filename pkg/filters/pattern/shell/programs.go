@@ -35,6 +35,8 @@ const (
 )
 
 const (
+	sudoOptions      = "-u -g -h -p -C -D -R -T -U --user --group"
+	sshOptions       = "-b -c -D -E -F -i -J -l -L -o -p -R -S -W"
 	containerOptions = "-e -v -w -u -p -l -h -m --env --env-file --volume --workdir --user --name --network --mount " +
 		"--publish --platform --entrypoint --label --memory --cpus"
 	uvOptions = "-p -w --python --with --from --project --directory --package --group --extra --env-file " +
@@ -50,7 +52,7 @@ var runners = sync.OnceValue(func() map[string]runner {
 		"command":           {inert: "-v -V"},
 		"exec":              {valued: "-a"},
 		"env, cross-env":    {valued: "-u -C --unset --chdir", script: "-S --split-string", assignments: true},
-		"sudo, doas":        {valued: "-u -g -h -p -C -D -R -T -U --user --group", inert: "-l -v -e", assignments: true},
+		"sudo, doas":        {valued: sudoOptions, inert: "-l -v -e", assignments: true},
 		"su, runuser":       {starts: "-c -lc --command", takes: aScript},
 		"nice, ionice":      {valued: "-n -c --adjustment"},
 		"stdbuf":            {valued: "-i -o -e"},
@@ -65,7 +67,7 @@ var runners = sync.OnceValue(func() map[string]runner {
 		"watch":             {takes: aLine, valued: "-n --interval"},
 		"find":              {starts: "-exec -execdir -ok -okdir", fills: true, conditional: true},
 		"fd":                {starts: "-x -X --exec --exec-batch", fills: true, conditional: true},
-		"ssh":               {takes: aLine, operands: 1, valued: "-b -c -D -E -F -i -J -l -L -o -p -R -S -W", stdin: true},
+		"ssh":               {takes: aLine, operands: 1, valued: sshOptions, stdin: true},
 
 		"sh, bash, zsh, dash, ksh, ash, fish": {
 			takes: aFile, valued: "-o -O --rcfile --init-file", inert: "-n --version", script: "-c", stdin: true,
