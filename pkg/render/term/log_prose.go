@@ -57,10 +57,14 @@ func (l *Log) interject(u *runs.Update) {
 }
 
 func (l *Log) endProse() {
-	if l.prose.speaker != nil {
-		l.endProseLine()
-		l.prose = prose{}
+	if l.prose.speaker == nil {
+		return
 	}
+	if !l.prose.masking.IsBlank() {
+		l.endProseLine()
+	}
+	l.printWaitingRows()
+	l.prose = prose{}
 }
 
 func (l *Log) endProseLine() {
@@ -68,16 +72,29 @@ func (l *Log) endProseLine() {
 	isBlank := p.masking.IsBlank()
 	rest := p.masking.EndLine()
 	switch {
-	case isBlank:
+	case isBlank && !p.markup.inCode():
+		l.printWaitingRows()
 		p.blanks++
-	case l.printsWholeLines():
-		l.oweBlanks()
-		for _, row := range l.proseRows(rest, &p.markup) {
-			l.println(row)
-		}
-	default:
+	case !l.printsWholeLines():
 		l.printPart(rest)
 		l.endPart()
+	case p.thinking:
+		l.printProseRows(wrapWords(expandTabs(rest), l.proseWidth()))
+	default:
+		l.printProseRows(p.markup.next(l.Style, expandTabs(rest), l.proseWidth()))
+	}
+}
+
+func (l *Log) printWaitingRows() {
+	if len(l.prose.markup.table) > 0 {
+		l.printProseRows(l.prose.markup.flush(l.Style, l.proseWidth()))
+	}
+}
+
+func (l *Log) printProseRows(rows []string) {
+	for _, row := range l.withLead(rows) {
+		l.oweBlanks()
+		l.println(row)
 	}
 }
 
@@ -102,25 +119,31 @@ func (l *Log) proseLead() string {
 	return lead
 }
 
-// proseRows formats and wraps a line that is already safe.
-func (l *Log) proseRows(line string, m *markup) []string {
+// proseWidth is the room beside the lead. It is one less than there is, as in the footer.
+func (l *Log) proseWidth() int { return max(l.columns()-1-cells.Width(l.proseLead()), minWrap) }
+
+func (l *Log) withLead(rows []string) []string {
 	lead := l.proseLead()
-	hanging := 0
-	line = expandTabs(line)
-	if !l.prose.thinking {
-		line, hanging = m.format(l.Style, line)
-	}
-	rows := strings.Split(l.wrap(line, cells.Width(lead)+hanging), "\n")
 	for i, row := range rows {
 		if l.prose.thinking {
 			row = l.paint(faint, row)
 		}
 		rows[i] = lead + row
-		if i > 0 {
-			rows[i] = lead + cells.Spaces(hanging) + row
-		}
 	}
 	return rows
+}
+
+// unfinishedProse returns the rows of text that are not in the log yet, for the footer.
+func (l *Log) unfinishedProse() []string {
+	p := &l.prose
+	if p.speaker == nil {
+		return nil
+	}
+	text := expandTabs(p.masking.Peek())
+	if p.thinking && text != "" {
+		return l.withLead(wrapWords(text, l.proseWidth()))
+	}
+	return l.withLead(p.markup.preview(l.Style, text, l.proseWidth()))
 }
 
 // Flush implements [render.View].

@@ -94,11 +94,8 @@ func (l *Log) Status(now time.Time) Status {
 		s.idle = "the run has ended; waiting for the input to close"
 		return s
 	}
-	if l.Footer && l.prose.speaker != nil {
-		if text := l.prose.masking.Peek(); text != "" {
-			markup := l.prose.markup
-			s.prose = l.proseRows(text, &markup)
-		}
+	if l.Footer {
+		s.prose = l.unfinishedProse()
 	}
 	for a, depth := range r.Main.Walk() {
 		if a.Status == events.TaskRunning {

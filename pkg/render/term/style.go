@@ -120,18 +120,12 @@ func (p printer) println(parts ...string) {
 
 // printWrapped prints safe text behind lead, with later lines behind indent.
 func (p printer) printWrapped(lead, indent string, i ink, text string) {
-	for line := range strings.SplitSeq(p.wrap(text, cells.Width(indent)), "\n") {
-		p.println(lead, p.paint(i, line))
-		lead = indent
+	for line := range strings.SplitSeq(text, "\n") {
+		for _, row := range p.wrap(line, cells.Width(indent)) {
+			p.println(lead, p.paint(i, row))
+			lead = indent
+		}
 	}
-}
-
-// wrap breaks text into lines that fit the terminal beside a margin.
-func (s Style) wrap(text string, margin int) string {
-	if s.Width <= 0 {
-		return text
-	}
-	return ansi.Wrap(text, max(s.Width-margin, 10), "")
 }
 
 func callInk(status events.CallStatus) ink {
