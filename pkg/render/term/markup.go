@@ -92,7 +92,8 @@ func (m *markup) lineRows(s Style, line string, width int) []string {
 	}
 	doc := markdown.Parse(s.Guard, text)
 	block := doc.Root.FirstChild()
-	hanging := lead
+	var hanging strings.Builder // the lead of later rows
+	hanging.WriteString(lead)
 	for block != nil && block.Kind() != ast.KindParagraph {
 		switch b := block.(type) {
 		case *ast.CodeBlock:
@@ -111,14 +112,14 @@ func (m *markup) lineRows(s Style, line string, width int) []string {
 			return wrapWords(s.inline(doc, b, bold), width)
 		case *ast.Blockquote:
 			lead += s.paint(faint, "▏") + " "
-			hanging += s.paint(faint, "▏") + " "
+			hanging.WriteString(s.paint(faint, "▏") + " ")
 		case *ast.List:
 			marker := "•"
 			if b.IsOrdered() {
 				marker = strconv.Itoa(b.Start) + string(b.Marker)
 			}
 			lead += s.paint(faint, marker) + " "
-			hanging += cells.Spaces(cells.Width(marker) + 1)
+			hanging.WriteString(cells.Spaces(cells.Width(marker) + 1))
 		}
 		block = block.FirstChild()
 	}
@@ -128,7 +129,7 @@ func (m *markup) lineRows(s Style, line string, width int) []string {
 	rows := wrapWords(s.inline(doc, block, plain), max(width-cells.Width(lead), minWrap))
 	for i := range rows {
 		rows[i] = lead + rows[i]
-		lead = hanging
+		lead = hanging.String()
 	}
 	return rows
 }

@@ -151,7 +151,7 @@ func (a agentStatus) activity(now time.Time) (text, silence string, i ink) {
 	case a.retry != nil:
 		text = retryText(*a.retry, "")
 		i = yellow
-		quiet = quiet - a.retry.Delay
+		quiet -= a.retry.Delay
 	case a.compacting:
 		text = "compacting the context"
 	case a.doing != "":

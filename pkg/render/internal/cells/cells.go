@@ -22,8 +22,8 @@ func Width(text string) int {
 func measure(text string, limit int) (length, width int, whole bool) {
 	for length < len(text) {
 		if rest := text[length:]; len(rest) > 8 && width+8 <= limit && IsPrintableASCII(rest) {
-			length = length + 8
-			width = width + 8
+			length += 8
+			width += 8
 			continue
 		}
 		size := 1
@@ -39,8 +39,8 @@ func measure(text string, limit int) (length, width int, whole bool) {
 		if width+wide > limit || length+size > 32*limit {
 			break
 		}
-		length = length + size
-		width = width + wide
+		length += size
+		width += wide
 	}
 	return length, width, length == len(text)
 }

@@ -57,7 +57,7 @@ func Rounded(n int64) string {
 		if value < 999.5 {
 			break
 		}
-		value = value / 1000
+		value /= 1000
 		unit = next
 	}
 	if unit != "" && value < 99.95 {
