@@ -10,6 +10,10 @@ test:
 goldens:
     go test ./cmd/streamq -update
 
+# Take the expected outputs of the jq cases from jq 1.8, and compare generated filters with it.
+jq-cases programs="5000":
+    go test ./pkg/filters/jq -run 'Conformance|AgreeWithJq' -update -programs {{programs}}
+
 # Run go vet and golangci-lint.
 lint:
     go vet ./...

@@ -84,31 +84,7 @@ func (f *flags) sources(stdin io.Reader) (list []ndjson.Source) {
 		if path == "-" {
 			source = sources.Reader(input.StdinName, stdin)
 		}
-		if f.job.Format.Seq && !f.job.Lines {
-			source = withoutSeparators(source)
-		}
 		list = append(list, source)
 	}
 	return list
-}
-
-func withoutSeparators(source ndjson.Source) ndjson.Source {
-	return ndjson.Source{Name: source.Name, Open: func() (io.ReadCloser, error) {
-		stream, err := source.Open()
-		return separatorReader{stream}, err
-	}}
-}
-
-// A separatorReader reads the record separators of RFC 7464 as spaces.
-type separatorReader struct{ io.ReadCloser }
-
-func (r separatorReader) Read(p []byte) (int, error) {
-	n, err := r.ReadCloser.Read(p)
-	for rest := p[:n]; ; {
-		i := bytes.IndexByte(rest, '\x1e')
-		if i < 0 {
-			return n, err
-		}
-		rest[i], rest = ' ', rest[i:]
-	}
 }

@@ -117,7 +117,7 @@ func (f *flags) toggle(name string) error {
 	format := &f.job.Format
 	switches := map[string]*bool{
 		"null-input": &f.job.NullInput, "raw-input": &f.job.Lines, "slurp": &f.job.Slurp, "stream": &f.job.Stream,
-		"seq": &format.Seq, "skip-invalid": &f.skipInvalid, "raw-output": &format.Raw, "ascii-output": &format.ASCII,
+		"skip-invalid": &f.skipInvalid, "raw-output": &format.Raw, "ascii-output": &format.ASCII,
 		"sort-keys": &format.SortKeys, "color-output": &f.color, "monochrome-output": &f.monochrome,
 		"unbuffered": &f.job.Unbuffered, "exit-status": &f.exitStatus, "from-file": &f.fromFile,
 		"help": &f.help, "version": &f.version,
@@ -131,6 +131,8 @@ func (f *flags) toggle(name string) error {
 		format.Raw, format.Separator = true, max(format.Separator, jq.NoSeparator)
 	case "raw-output0":
 		format.Raw, format.Separator = true, jq.NUL
+	case "seq":
+		f.job.Seq, format.Seq = true, true
 	case "args":
 		f.positional = quote
 	case "jsonargs":

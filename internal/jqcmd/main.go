@@ -24,14 +24,14 @@ const (
 	exitFailed   = 5
 )
 
-// version starts as jq's does, for the scripts that look for a number in it.
-const version = "jq-1.8 (streamq, jq 1.8 compatible)\n"
+// version has just jq's form, for the scripts that take it apart.
+const version = "jq-1.8.2\n"
 
 //go:embed help.txt
 var help string
 
 // Main runs a jq command line, given without the program's name, and returns
-// its exit status. Filters run fastest under a context that cannot be cancelled.
+// its exit status.
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, environ []string) int {
 	c := &command{stdin: stdin, stdout: stdout, stderr: stderr, environ: environ}
 	var err error
@@ -102,7 +102,8 @@ func (c *command) report(problem jq.Problem) {
 		if c.skipInvalid {
 			return
 		}
-		c.invalid = true
+		// RFC 7464 is made for passing over damaged texts, and jq only warns of them.
+		c.invalid = !c.job.Seq
 	case jq.FilterFailed:
 		problem.Err = fmt.Errorf("error: %w", problem.Err)
 	}

@@ -3,7 +3,6 @@
 // [Compile] a filter once. Then [Program.Eval] applies it to one value, and
 // [Program.Run] to whole inputs, in parallel where the filter allows.
 //
-// The interpreter is gojq. This package adds jq's order of keys and spelling of
-// numbers, definitions for the streams of coding agents, and a planner that
-// decodes no more of a record than the filter can touch.
+// gojq parses the filter, and this package evaluates it. Besides jq's functions it
+// has definitions for the streams of coding agents.
 package jq

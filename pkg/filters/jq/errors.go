@@ -1,6 +1,10 @@
 package jq
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
 
 // A Problem is something that went wrong in a run, which goes on regardless.
 type Problem struct {
@@ -53,3 +57,30 @@ type WriteError struct{ Err error }
 
 func (e *WriteError) Error() string { return "cannot write the output: " + e.Err.Error() }
 func (e *WriteError) Unwrap() error { return e.Err }
+
+// A CompileError is a mistake in a filter.
+type CompileError struct {
+	Message string
+	// Source is the filter or module, and Offset the byte at fault, or -1 if none is.
+	Source string
+	Offset int
+}
+
+// Error returns the message, and under it the line at fault with a caret.
+func (e *CompileError) Error() string {
+	if e.Offset < 0 {
+		return e.Message
+	}
+	before := e.Source[:e.Offset]
+	line := 1 + strings.Count(before, "\n")
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	after, _, _ := strings.Cut(e.Source[e.Offset:], "\n")
+	margin := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, before)
+	return fmt.Sprintf("%s at line %d, column %d\n    %s%s\n    %s^",
+		e.Message, line, 1+utf8.RuneCountInString(before), before, after, margin)
+}

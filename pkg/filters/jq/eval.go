@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"sync/atomic"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -19,41 +20,21 @@ var (
 // There are no further inputs, and what debug and stderr write is dropped.
 func (p *Program) Eval(ctx context.Context, input []byte) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		planned, rest := p.eachRecord()
-		record := new(ndjson.Parser).Parse(input, planned.Outline)
+		record := ndjson.Parse(input)
 		if record.Kind() == ndjson.Absent {
 			yield(nil, errNotOneValue)
 			return
 		}
-		err := p.newMachine(ctx, planned, rest).applyToRecord(record, &yielder{yield: yield})
+		var cancelled atomic.Bool
+		defer watch(ctx, &cancelled)()
+		err := p.newMachine(&cancelled).Run(new(value.Decoder).Record(record), func(output value.Value) error {
+			if !yield(output.AppendJSON(nil), nil) {
+				return errLoopLeft
+			}
+			return nil
+		})
 		if err != nil && !errors.Is(err, errLoopLeft) {
-			yield(nil, err)
+			yield(nil, explain(ctx, err))
 		}
 	}
-}
-
-// A yielder is the sink of [Program.Eval].
-type yielder struct {
-	yield   func([]byte, error) bool
-	encoder value.Encoder
-}
-
-func (y *yielder) value(v any) error         { return y.send(y.encoder.Append(nil, v)) }
-func (y *yielder) part(v ndjson.Value) error { return y.send(y.encoder.AppendText(nil, textOf(v))) }
-
-func (y *yielder) send(output []byte) error {
-	if y.encoder.Malformed {
-		return value.ErrMalformed
-	}
-	if !y.yield(output, nil) {
-		return errLoopLeft
-	}
-	return nil
-}
-
-func textOf(v ndjson.Value) []byte {
-	if text := v.Raw(); text != nil {
-		return text
-	}
-	return []byte("null")
 }

@@ -40,55 +40,63 @@ var records = grammar{
 	},
 	"<S>": {
 		"null", "true", "false", "0", "1", "1.0", "1e0", "-0", "2.50", "12345678901234567890", "{}", "[]", "[ ]",
-		`"a"`, `"x"`, `"\u0078"`, `""`, `"é\n\ud83d"`, "\"\xff\"", `"{\"b\":1,\"a\":2}"`,
+		`"a"`, `"x"`, `"\u0078"`, `""`, `"é\n\ud83d\ude42"`, "\"\xff\"", `"{\"b\":1,\"a\":2}"`,
 	},
 }
 
-// filters leans towards what the planner understands, and then strays from it.
+// filters has <F> for any expression, <E> for one with paths, and <C> for a condition.
 var filters = grammar{
 	"<T>": {
-		"<F>", "<F>", "select(<C>) | <F>", "<P> | <F>", "<P> | select(<C>) | <P>", "<P>, <P>", "<P> // <P>",
+		"<F>", "<F>", "<F>", "select(<C>) | <F>", "<P> | <F>", "<P> | select(<C>) | <P>", "<P>, <P>", "<P> // <P>",
 		"select(<C> and <F>)", "if <C> then <P> elif <C> then empty else <P> end | <F>",
-		"def f: <F>; f | <F>", "def f: <C>; select(f)", "def select(f): <P> | f; select(<C>)", "def not: <P>; select(<C> | not)",
+		"def f: <F>; f | <F>", "def f: <C>; select(f)", "def select(f): <P> | f; select(<C>)",
 		"def f(g): <F> | g, <F>; f(<F>)", "def f($v; g): $v, v | g; f(<F>; <F>)", "def length: <P>; <P> | length",
 		"def f(g; $n): g, (select($n > 0) | <P> | f(<F>; $n - 1)); f(<F>; 2)",
+		"def f(g; $n): if $n > 0 then <F> as $v | f(g | <F>; $n - 1) else g end; f(<F>; 2)",
+		"def f(g; $n): if $n > 0 then g | f(g; $n - 1) end; f(<E>; 2) |= <F>",
 	},
-	"<P>": {".<k>", ".<k>", ".<k>?", ".<k>.<k>", ".<k>.<k>?", ".<k>?.<k>?", ".<k>[]?", ".<k>[]", ".[]?", ".<k>[0]?", ".<k>[-1]", `."a"`, "."},
+	"<P>": {
+		".<k>", ".<k>", ".<k>?", ".<k>.<k>", ".<k>.<k>?", ".<k>?.<k>?", ".<k>[]?", ".<k>[]", ".[]?", ".<k>[0]?",
+		".<k>[-1]", `."a"`, ".",
+	},
 	"<k>": {"a", "b", "c"},
-	"<L>": {`"x"`, `"a"`, `""`, "null", "true", "false", "1", "1.0", "-0", "2.5", "$text", "$object", "[]", "{}", `"\ufffd"`},
-	"<C>": {
-		"<P>", "<P> == <L>", "<L> != <P>", "<P> < <L>", "<P> == <P>", "(<C> and <C>)", "(<C> or <C>)", "(<C> | not)", "(<P> | <C>)",
+	"<L>": {
+		`"x"`, `"a"`, `""`, "null", "true", "false", "1", "1.0", "0", "-1", "2.5", "$text", "$object", "[]", "{}",
+		`["a", 0]`, `[[1], ["b"]]`, `"é,x"`,
 	},
-	"<E>": {"<P>", "<P>", "(<E>, <E>)", "(<E> | <E>)", "(<E> | select(<C>))", "(<E> // <E>)", ".[$text]?", ".<k>[1:]", "..", "(<P> | <L>)", "$v"},
+	"<C>": {
+		"<P>", "<P> == <L>", "<L> != <P>", "<P> < <L>", "<P> == <P>", "(<C> and <C>)", "(<C> or <C>)", "(<C> | not)",
+		"(<P> | <C>)",
+	},
+	"<E>": {
+		"<P>", "<P>", "(<E>, <E>)", "(<E> | <E>)", "(<E> | select(<C>))", "(<E> // <E>)", ".[$text]?", ".<k>[1:]", "..",
+		"first(<E>)", "limit(2; <E>)", "(<E>)?", "if <C> then <E> else <E> end", "getpath(<L>)", "(<F> as $v | <E>)",
+		"(<E> | tojson)", "(label $out | <E>, break $out)", ".[<L>]",
+	},
 	"<F>": {
-		"<P>", "<P>", "<P>", "<L>", "$v", "$v.<k>?", "(<P> | <B>)", "(<P> | <B>)?", "<B>",
-		"(<F> | <F>)", "(<F> | <F>)", "(<F>, <F>)", "(<F> // <F>)", "(<F>)?", "(<F>).<k>", "(<F>)[]?", "(<F>)[1:]", ".[<F>]?", "(<F>)[<F>]",
-		"select(<C>)", "select(<F>)", "(<C>)", "(<F> == <F>)", "(<F> + <F>)", "(<F> * <F>)", "(<F> - <F>)", "(-(<F>))",
-		"[<F>]", "{a: (<F>), b: (<F>)}", "{c, a}", "{(<F>): (<F>)}", `{"\(<F>)"}`, "{$v}", `"<\(<F>)>"`, `@json "\(<F>)"`,
+		"<P>", "<P>", "<P>", "<L>", "$v", "$v.<k>?", "(<P> | <B>)", "(<P> | <B>)?", "<B>", "(<F> | <B>)", "(<F> | <B>)",
+		"(<F> | <F>)", "(<F> | <F>)", "(<F>, <F>)", "(<F> // <F>)", "(<F>)?", "(<F>).<k>", "(<F>)[]?", "(<F>)[1:]",
+		".[<F>]?", "(<F>)[<F>]", "(<F>)[<F>:<F>]", "select(<C>)", "select(<F>)", "(<C>)", "(-(<F>))",
+		"(<F> == <F>)", "(<F> <= <F>)", "(<F> + <F>)", "(<F> - <F>)", "(<F> / <F>)", "(<F> % <F>)",
+		"(<F> * <L> | select(length < 99))", "[<F>]", "[<F>, <F>]", "{a: (<F>), b: (<F>)}", "{c, a}", "{(<P>, <F>): (<F>)}",
+		`{"\(<F>)"}`, "{$v}", `"<\(<F>)>\(<F>)"`, `@json "\(<F>)"`,
 		"if <F> then <F> else <F> end", "if <C> then <F> end", "(try (<F>) catch (<F>))", "(try error(<F>) catch (<F>))",
-		"(<F> as $v | <F>)", "(<F> as {a: $v, $b} | $b, <F>)", "(<F> as [$v] ?// {$v} ?// $v | <F>)", "(<F> as {(<F>): $v} | <F>)",
-		"reduce (<F>) as $v (<F>; <F>)", "foreach (<F>) as $v (<F>; <F>; <F>)", "(label $out | <F>, break $out)",
-		"(<E> = <F>)", "(<E> |= <F>)", "(<E> += <F>)", "(<E> //= <F>)", "del(<E>)", "del(<P>, <P>)", "[path(<E>)]", "pick(<E>)",
-		"map(<F>)", "map_values(<F>)", "with_entries(<F>)", "with_entries(.value |= <F>)", "with_entries(select(.value | <C>))",
-		"first(<F>)", "last(<F>)", "limit(2; <F>)", "isempty(<F>)", "any(<F>)", "all(<F>; <F>)", "has(<F>)", "contains(<F>)",
-		"sort_by(<F>)", "group_by(<F>)", "unique_by(<F>)", "min_by(<F>)", "IN(<F>)", "add(<F>)", "walk(<P>?)",
+		"(<F> as $v | <F>)", "(<F> as {a: $v, $b} | $b, <F>)", "(<F> as [$v, $w] | $w, <F>)", "(<F> as {(<P>): $v} | <F>)",
+		"[<F> as [$v] ?// {$v} ?// $v | <F>]", "(label $out | <F>, break $out)",
+		"reduce (<F>) as $v (<L>; <F>)", "reduce (<F>) as {a: $v} (.; <F>)", "foreach (<F>) as $v (.; <F>; <F>)",
+		"(<E> = <L>)", "(<P> = <F>)", "(<E> |= <F>)", "(<E> += <F>)", "(<E> //= <F>)", "del(<E>)", "del(<P>, <P>)",
+		"[path(<E>)]", "pick(<E>)", "[paths(<F>)]", "setpath(<L>; <F>)", "getpath(<F>)", "delpaths(<F>)",
+		"map(<F>)", "map_values(<F>)", "with_entries(<F>)", "with_entries(.value |= <F>)", "walk(<P>?)", "walk(<B>?)",
+		"first(<F>)", "last(<F>)", "limit(2; <F>)", "skip(1; <F>)", "isempty(<F>)", "any(<F>)", "all(<F>; <F>)",
+		"has(<F>)", "contains(<F>)", "inside(<F>)", "index(<F>)", "join(<F>)", "split(<F>)", "ltrimstr(<F>)",
+		"sort_by(<F>)", "group_by(<F>)", "unique_by(<F>)", "min_by(<F>)", "max_by(<F>)", "IN(<F>)", "add(<F>)",
+		"limit(3; range(<F>))", "limit(4; recurse(<P>))", "fromstream(<F> | tostream)", `gsub("(?<a>[ax])"; <F>)`,
 	},
 	"<B>": {
-		"length", "keys", "keys_unsorted", "type", "not", "tojson", "tostring", "fromjson", "to_entries", "from_entries", "add",
-		"values", "objects", "arrays", "scalars", "strings", "first", "last", "reverse", "sort", "unique", "flatten", "any", "debug",
-		"error", "empty", "..", "[paths]", "[tostream]", "@csv", "@base64", "@sh", `has("a")`, `join(",")`, `test("x")`, `IN("x", 1)`,
-		"texts", "payload", "is_subagent",
-	},
-}
-
-// accumulations are the bodies of loops that only assign to their state.
-var accumulations = grammar{
-	"<A>": {
-		"<P> = <V>", "<P> += <V>", "<P> |= <V>", "<P> //= <V>", "<P> *= <V>", "(<P>, <P>) += <V>", ". + <V>", `setpath(["a", $k]; <V>)`,
-		"(<A> | <A>)", "(<A> | <A>)", "(<V> as $old | <A> | .old += [$old])", "if <V> then <A> else <A> end",
-	},
-	"<P>": {".a", ".a[$k]", ".[$k]", ".l", ".l[0]", ".l[1:]", ".l[-1]", ".a.l", ".l[]?", ".s"},
-	"<V>": {
-		"[$k]", "[$k]", "{($k): [1]}", "{a: {}}", "$k", "null", ".a?", ".l?", ".s?", "[.l?]", "{a: .a?}", ".l?[1:]?", "[.]", "([1], [2])",
+		"length", "keys", "keys_unsorted", "type", "not", "tojson", "tostring", "to_entries", "from_entries", "add",
+		"values", "objects", "arrays", "scalars", "strings", "first", "last", "reverse", "sort", "unique", "flatten",
+		"any", "error", "empty", "..", "[paths]", "[tostream]", "@csv", "@tsv", "@base64", "@sh", "@uri", "@html",
+		`has("a")`, `join(",")`, `test("x")`, `IN("x", 1)`, "fromjson", "tonumber", "abs", "floor", "min", "max",
+		"explode", "ascii_upcase", "trim", "(arrays | map(arrays) | transpose)", "iterables", `[splits(",")]`,
 	},
 }

@@ -1,155 +1,139 @@
 package jq
 
 import (
-	"bytes"
 	"errors"
 	"iter"
-	"strings"
 
-	"github.com/itchyny/gojq"
-
-	"github.com/streamq/streamq/pkg/filters/jq/internal/builtin"
+	"github.com/streamq/streamq/pkg/filters/jq/internal/plan"
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
 // inOrder is for a filter that sees more than one record at a time. The
-// records are still decoded in parallel.
+// records are still read and copied in parallel.
 func (r *run) inOrder() error {
 	w := r.directWorker()
-	r.printer.encoder.Spill = r.spill
-	next, stop := iter.Pull2(ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), r.decode))
-	defer stop()
-	var inputs gojq.Iter = &inputQueue{run: r, at: &w.position, nextBatch: next}
+	queue := &inputQueue{run: r, worker: w, projection: plan.Project(r.program.tree.Root, r.job.NullInput)}
+	w.machine.Input = queue.next
 	if r.job.Slurp {
-		inputs = &slurper{inputs, r.job.Lines}
+		queue.projection = queue.projection.Elements()
+		w.machine.Input = queue.all
 	}
-	if w.host.Inputs = inputs; r.job.NullInput {
-		return w.input(nil)
+	var stop func()
+	queue.nextBatch, stop = iter.Pull2(ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), queue.copy))
+	defer stop()
+	if r.job.NullInput {
+		return w.input(value.Null)
 	}
-	for v, ok := inputs.Next(); ok && r.writeErr == nil && r.ctx.Err() == nil; v, ok = inputs.Next() {
+	for {
+		v, ok := w.machine.Input()
+		if !ok || r.writeErr != nil || r.cancelled.Load() {
+			return nil
+		}
 		if err := w.input(v); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// spill writes the start of a long output. Nothing can cut it short, as the
-// records were checked when they were decoded.
-func (r *run) spill(buffer []byte) []byte {
-	if len(buffer) < shareSize {
-		return buffer
-	}
-	r.write(buffer)
-	return buffer[:0]
-}
-
-// decoded holds the inputs in one batch.
-type decoded struct {
-	decoder value.Decoder
-	items   []item
-}
-
-// An item is an input, or the reason why a record is none.
-type item struct {
-	position
-	value any
-	fault error
-}
-
-func (r *run) decode(batch *ndjson.Batch, d *decoded) {
-	clear(d.items)
-	d.items = d.items[:0]
-	for record := range batch.Records() {
-		it := item{position: position{batch.Source, record.Line, record.Text}}
-		d.decoder.Reset()
-		switch {
-		case record.Fault != nil:
-			it.fault = errors.New(record.Fault.Cause)
-		case r.job.Lines && r.job.Slurp:
-			it.value = d.decoder.Line(record.Text)
-		case r.job.Lines:
-			it.value = d.decoder.Line(bytes.TrimSuffix(record.Text, newline))
-		default:
-			if it.value = d.decoder.Decode(record.Value, r.plan.Record); d.decoder.Malformed {
-				it.fault = value.ErrMalformed
-			}
-		}
-		if !r.job.Stream || r.job.Lines || it.fault != nil {
-			d.items = append(d.items, it)
-			continue
-		}
-		builtin.Stream(it.value, func(event any) bool {
-			d.items = append(d.items, item{position: it.position, value: event})
-			return true
-		})
 	}
 }
 
 // An inputQueue hands out the inputs, and reports the problems between them.
 type inputQueue struct {
-	run       *run
-	at        *position
-	nextBatch func() (*ndjson.Batch, *decoded, bool)
-	batch     *ndjson.Batch
-	items     []item
+	run        *run
+	worker     *worker
+	projection *value.Projection
+	nextBatch  func() (*ndjson.Batch, *copies, bool)
+
+	batch   *ndjson.Batch
+	items   []item
+	slurped bool
 }
 
-func (q *inputQueue) Next() (any, bool) {
+// copies holds the inputs in one batch, which the filter may keep.
+type copies struct {
+	copier value.Copier
+	items  []item
+}
+
+// An item is an input, or the reason why a record is none.
+type item struct {
+	value value.Value
+	fault error
+	line  int
+	text  []byte
+}
+
+// copy runs on the reader's goroutines.
+func (q *inputQueue) copy(batch *ndjson.Batch, c *copies) {
+	clear(c.items)
+	c.items, c.copier.Reader = c.items[:0], &q.worker.decoder
+	for record := range batch.Records() {
+		it := item{line: record.Line, text: record.Text}
+		switch job := &q.run.job; {
+		case record.Fault != nil:
+			it.fault = errors.New(record.Fault.Cause)
+		case job.Lines && job.Slurp: // It is copied when the lines are joined.
+			it.value = value.String(value.ValidText(value.View(record.Text)))
+		case job.Lines:
+			it.value = line(string(record.Text))
+		default:
+			it.value = c.copier.Copy(record.Value, q.projection)
+		}
+		c.items = append(c.items, it)
+	}
+}
+
+func (q *inputQueue) next() (value.Value, bool) {
 	for len(q.items) > 0 || q.refill() {
 		it := &q.items[0]
 		q.items = q.items[1:]
+		at := position{q.batch.Source, it.line, it.text}
 		if it.fault == nil {
-			*q.at = it.position
+			q.worker.position = at
 			return it.value, true
 		}
-		q.run.report(it.problem(InvalidInput, it.fault))
+		q.run.report(at.problem(InvalidInput, it.fault))
 	}
-	return nil, false
+	return value.Null, false
 }
 
 func (q *inputQueue) refill() bool {
 	// The text goes with its batch.
-	_, q.at.line = q.at.values()
-	q.at.text = nil
+	_, q.worker.line = q.worker.place()
+	q.worker.text = nil
 	for len(q.items) == 0 {
 		if q.batch != nil && q.batch.Err != nil {
 			q.run.report(Problem{Kind: Unreadable, Source: q.batch.Source, Err: q.batch.Err})
 		}
-		if q.batch = nil; q.run.flush() != nil {
+		q.batch = nil
+		if q.run.flush() != nil {
 			return false
 		}
-		batch, d, ok := q.nextBatch()
+		batch, c, ok := q.nextBatch()
 		if !ok {
 			return false
 		}
-		q.batch, q.items = batch, d.items
+		q.batch, q.items = batch, c.items
 	}
 	return true
 }
 
-// A slurper makes one input of all that are left.
-type slurper struct {
-	inputs gojq.Iter // nil once used up
-	lines  bool
-}
-
-func (s *slurper) Next() (any, bool) {
-	if s.inputs == nil {
-		return nil, false
+// all makes one input of all that there are.
+func (q *inputQueue) all() (value.Value, bool) {
+	if q.slurped {
+		return value.Null, false
 	}
-	var text strings.Builder
-	all := []any{}
-	for v, ok := s.inputs.Next(); ok; v, ok = s.inputs.Next() {
-		if s.lines {
-			text.WriteString(v.(string))
+	q.slurped = true
+	var text []byte
+	array := value.NewArray(0)
+	for v, ok := q.next(); ok; v, ok = q.next() {
+		if q.run.job.Lines {
+			text = v.AppendText(text)
 		} else {
-			all = append(all, v)
+			array.Add(v)
 		}
 	}
-	if s.inputs = nil; s.lines {
-		return text.String(), true
+	if q.run.job.Lines {
+		return value.Bytes(text), true
 	}
-	return all, true
+	return array.Value(), true
 }

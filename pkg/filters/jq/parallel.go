@@ -3,6 +3,7 @@ package jq
 import (
 	"errors"
 
+	"github.com/streamq/streamq/pkg/filters/jq/internal/builtin"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
@@ -38,7 +39,7 @@ type heldProblem struct {
 func (r *run) inParallel() error {
 	direct := r.directWorker()
 	work := r.workAhead
-	if r.program.sideEffects || r.job.Unbuffered {
+	if r.program.tree.Effects&builtin.WritesStderr != 0 || r.job.Unbuffered {
 		work = func(_ *ndjson.Batch, s *share) { s.err = errOverflow }
 	}
 	for batch, s := range ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), work) {
@@ -66,7 +67,8 @@ func (r *run) workAhead(batch *ndjson.Batch, s *share) {
 	}
 	defer r.idle.Put(w)
 	p := w.printer
-	if p.buffer = s.output[:0]; cap(p.buffer) > outputPerInput*shareSize {
+	p.buffer = s.output[:0]
+	if cap(p.buffer) > outputPerInput*shareSize {
 		p.buffer = nil
 	}
 	*s = share{problems: s.problems[:0]}
@@ -79,7 +81,8 @@ func (r *run) workAhead(batch *ndjson.Batch, s *share) {
 		}
 		output, problems := len(p.buffer), len(s.problems)
 		p.limit = shareSize + outputPerInput*len(record.Text)
-		if s.err = w.record(record); s.err != nil {
+		s.err = w.record(record)
+		if s.err != nil {
 			if errors.Is(s.err, errOverflow) {
 				p.buffer, s.problems = p.buffer[:output], s.problems[:problems]
 			}
@@ -112,7 +115,8 @@ func (r *run) release(s *share) error {
 func (w *worker) finish(batch *ndjson.Batch, skip int) error {
 	w.source = batch.Source
 	for record := range batch.Records() {
-		if skip--; skip >= 0 {
+		skip--
+		if skip >= 0 {
 			continue
 		}
 		if err := w.record(record); err != nil {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
-	"github.com/streamq/streamq/pkg/ndjson"
 )
 
 // A Format says how outputs are written. The zero value is one line of compact JSON each.
@@ -39,19 +38,16 @@ const (
 
 var errHoldsNUL = errors.New("a string that holds a NUL cannot be written with NUL as the separator")
 
-// A printer is the sink that writes outputs to a buffer.
+// A printer writes outputs to a buffer.
 type printer struct {
 	format  Format
 	encoder value.Encoder
-	decoder value.Decoder
 
 	buffer []byte
 	// overflow is called before an output while the buffer is longer than limit.
 	limit    int
 	overflow func() error
-	// start is where the outputs for the current input begin.
-	start   int
-	outcome Outcome
+	outcome  Outcome
 }
 
 func newPrinter(format Format, overflow func() error) *printer {
@@ -63,71 +59,42 @@ func newPrinter(format Format, overflow func() error) *printer {
 	return p
 }
 
-func (p *printer) value(v any) error {
-	if err := p.makeRoom(); err != nil {
-		return err
-	}
-	if text, ok := v.(string); ok && p.format.Raw {
-		return p.raw(text)
-	}
-	return p.end(p.encoder.Append(p.beginJSON(), v), v != nil && v != false)
-}
-
-func (p *printer) part(v ndjson.Value) error {
-	if err := p.makeRoom(); err != nil {
-		return err
-	}
-	kind := v.Kind()
-	if kind == ndjson.String && p.format.Raw {
-		text, ok := p.decoder.Peek(v.Quoted())
-		if !ok {
-			return value.ErrMalformed
-		}
-		return p.raw(text)
-	}
-	return p.end(p.encoder.AppendText(p.beginJSON(), textOf(v)), kind > ndjson.Bool || v.True())
-}
-
-func (p *printer) makeRoom() error {
+func (p *printer) print(v value.Value) error {
 	if len(p.buffer) > p.limit {
-		return p.overflow()
+		if err := p.overflow(); err != nil {
+			return err
+		}
+	}
+	if err := p.append(v); err != nil {
+		return err
+	}
+	switch p.format.Separator {
+	case Newline:
+		p.buffer = append(p.buffer, '\n')
+	case NUL:
+		p.buffer = append(p.buffer, 0)
+	}
+	p.outcome.Last = Falsy
+	if v.Truthy() {
+		p.outcome.Last = Truthy
 	}
 	return nil
 }
 
-func (p *printer) raw(text string) error {
+func (p *printer) append(v value.Value) error {
 	switch {
+	case !p.format.Raw || v.Kind() != value.StringKind:
+		if p.format.Seq {
+			p.buffer = append(p.buffer, '\x1e')
+		}
+		p.buffer = p.encoder.Append(p.buffer, v)
 	case p.format.ASCII: // jq keeps the quotes, as the escapes mean nothing without them
 		plain := value.Encoder{Style: value.Style{ASCII: true}}
-		return p.end(plain.Append(p.buffer, text), true)
-	case p.format.Separator == NUL && strings.Contains(text, "\x00"):
+		p.buffer = plain.Append(p.buffer, v)
+	case p.format.Separator == NUL && strings.Contains(v.Text(), "\x00"):
 		return errHoldsNUL
-	}
-	return p.end(append(p.buffer, text...), true)
-}
-
-func (p *printer) beginJSON() []byte {
-	if p.format.Seq {
-		return append(p.buffer, '\x1e')
-	}
-	return p.buffer
-}
-
-// end takes the buffer with one more output in it.
-func (p *printer) end(buffer []byte, truthy bool) error {
-	if p.encoder.Malformed {
-		p.encoder.Malformed = false
-		return value.ErrMalformed
-	}
-	switch p.format.Separator {
-	case Newline:
-		buffer = append(buffer, '\n')
-	case NUL:
-		buffer = append(buffer, 0)
-	}
-	p.buffer, p.outcome.Last = buffer, Falsy
-	if truthy {
-		p.outcome.Last = Truthy
+	default:
+		p.buffer = v.AppendText(p.buffer)
 	}
 	return nil
 }

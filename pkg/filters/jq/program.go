@@ -1,16 +1,19 @@
 package jq
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"sync"
-
-	"github.com/itchyny/gojq"
+	"sync/atomic"
+	"time"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/builtin"
-	"github.com/streamq/streamq/pkg/filters/jq/internal/lower"
-	"github.com/streamq/streamq/pkg/filters/jq/internal/plan"
-	"github.com/streamq/streamq/pkg/filters/jq/internal/syntax"
+	"github.com/streamq/streamq/pkg/filters/jq/internal/calendar"
+	"github.com/streamq/streamq/pkg/filters/jq/internal/eval"
+	"github.com/streamq/streamq/pkg/filters/jq/internal/tree"
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 )
 
@@ -20,7 +23,7 @@ type Options struct {
 	Named []Variable
 	// Positional are the JSON texts of $ARGS.positional.
 	Positional [][]byte
-	// Environ holds the "key=value" entries of $ENV.
+	// Environ holds the "key=value" entries of $ENV. TZ among them sets the local zone.
 	Environ []string
 	// ModulePaths are the folders that import and include search.
 	ModulePaths []string
@@ -36,92 +39,37 @@ type Variable struct {
 
 // A Program is a compiled filter. It is safe for concurrent use.
 type Program struct {
-	query       *gojq.Query
-	variables   map[string]any
-	modulePaths []string
-
-	whole *code
-	// planner is [plan.Make], but for the tests that hold it against no plan.
-	planner func(*gojq.Query, map[string]any, plan.Input) plan.Plan
-	// eachRecord is the plan for the usual way to run, with the code of its Rest.
-	eachRecord func() (plan.Plan, *code)
-	// A filter that readsInputs sets its own pace, and one that has sideEffects
-	// has them in order. Only the others run in parallel.
-	readsInputs, sideEffects bool
-}
-
-// code is a query compiled into an endless loop that takes the host's current
-// value and yields the query's outputs and then the host. That spares setting
-// up gojq's stacks for each record.
-type code struct {
-	*gojq.Code
-	values []any // of the variables after the host
+	tree *tree.Program
+	code *eval.Program
+	zone func() *time.Location
 }
 
 // Compile checks and compiles a filter. A mistake in it is a [*CompileError].
 func Compile(filter string, options Options) (*Program, error) {
-	query, err := parse(filter)
+	variables, err := globals(options)
 	if err != nil {
 		return nil, err
 	}
-	if options.Definitions != "" {
-		common, err := parse(options.Definitions)
-		if err != nil {
-			return nil, err
+	resolved, mistake := tree.Resolve(filter, tree.Options{
+		Globals: variables, ModulePaths: options.ModulePaths, Definitions: options.Definitions,
+	})
+	if mistake != nil {
+		return nil, (*CompileError)(mistake)
+	}
+	zone := sync.OnceValue(func() *time.Location {
+		if tz, ok := variables["$ENV"].Get("TZ"); ok && tz.Kind() == value.StringKind {
+			return calendar.Zone(tz.Text())
 		}
-		query.Imports = append(common.Imports, query.Imports...)
-		query.FuncDefs = append(common.FuncDefs, query.FuncDefs...)
-	}
-	p := &Program{query: query, modulePaths: options.ModulePaths, planner: plan.Make}
-	if p.variables, err = globals(options); err != nil {
-		return nil, err
-	}
-	var lowerer lower.Lowerer
-	if p.whole, err = p.compile(query, &lowerer); err != nil {
-		return nil, locate(err, filter)
-	}
-	p.readsInputs = lowerer.Calls("input") || lowerer.Calls("inputs")
-	p.sideEffects = lowerer.Calls("debug") || lowerer.Calls("stderr")
-	p.eachRecord = sync.OnceValues(p.planEachRecord)
-	return p, nil
+		return time.Local
+	})
+	return &Program{tree: resolved, code: eval.Compile(resolved.Root), zone: zone}, nil
 }
 
-func (p *Program) planEachRecord() (plan.Plan, *code) {
-	planned := p.planner(p.query, p.variables, plan.EachRecord)
-	if planned.Rest == nil {
-		return planned, nil
-	}
-	rest, err := p.compile(planned.Rest, new(lower.Lowerer))
-	if err != nil {
-		planned.Route = nil
-	}
-	return planned, rest
-}
-
-func (p *Program) compile(query *gojq.Query, lowerer *lower.Lowerer) (*code, error) {
-	body := *lowerer.Query(query)
-	host := syntax.Call(builtin.HostVariable)
-	loop := syntax.Pipe(syntax.Call("__feed", host), syntax.Binary(syntax.Suffixed(&body), gojq.OpComma, host))
-	loop.Imports, body.Imports = body.Imports, nil
-	names := []string{builtin.HostVariable}
-	var values []any
-	for name, v := range p.variables {
-		if isName(name[1:]) && name != builtin.HostVariable {
-			names, values = append(names, name), append(values, v)
-		}
-	}
-	compiled, err := lowerer.Compile(loop, names, p.modulePaths)
-	return &code{compiled, values}, err
-}
-
-func globals(options Options) (map[string]any, error) {
-	var (
-		decoder        value.Decoder
-		named, environ value.Builder
-	)
-	variables := map[string]any{}
+func globals(options Options) (map[string]value.Value, error) {
+	variables := map[string]value.Value{}
+	named := value.NewDraft(len(options.Named))
 	for _, variable := range options.Named {
-		v, ok := decoder.Parse(variable.JSON)
+		v, ok := value.ParseShared(variable.JSON)
 		if !ok {
 			return nil, fmt.Errorf("the value of $%s is not valid JSON", variable.Name)
 		}
@@ -130,20 +78,50 @@ func globals(options Options) (map[string]any, error) {
 			named.Set(value.ValidText(variable.Name), v)
 		}
 	}
-	positional := make([]any, len(options.Positional))
+	positional := value.NewArray(len(options.Positional))
 	for i, text := range options.Positional {
-		var ok bool
-		if positional[i], ok = decoder.Parse(text); !ok {
+		v, ok := value.ParseShared(text)
+		if !ok {
 			return nil, fmt.Errorf("positional argument %d is not valid JSON", i+1)
 		}
+		positional.Add(v)
 	}
+	environ := value.NewDraft(len(options.Environ))
 	for _, entry := range options.Environ {
 		if key, text, ok := strings.Cut(value.ValidText(entry), "="); ok {
-			environ.Set(key, text)
+			environ.Set(key, value.String(text))
 		}
 	}
-	variables["$ARGS"] = value.NewLayout("positional", "named").Object(positional, named.Object())
-	variables["$ENV"] = environ.Object()
-	variables["$__loc__"] = value.NewLayout("file", "line").Object("<top-level>", 1)
+	variables["$ARGS"] = value.NewLayout("positional", "named").Object(positional.Value(), value.Shared(named.Value()))
+	variables["$ENV"] = value.Shared(environ.Value())
 	return variables, nil
+}
+
+// newMachine returns a machine that has no inputs, and nowhere to write.
+func (p *Program) newMachine(cancelled *atomic.Bool) *eval.Machine {
+	m := p.code.NewMachine()
+	m.Cancelled, m.Zone, m.Stderr = cancelled, p.zone, io.Discard
+	m.Input = func() (value.Value, bool) { return value.Null, false }
+	m.Position = func() (string, int) { return "", 0 }
+	return m
+}
+
+// watch sets cancelled when ctx ends, until stop is called.
+func watch(ctx context.Context, cancelled *atomic.Bool) (stop func() bool) {
+	cancelled.Store(ctx.Err() != nil)
+	return context.AfterFunc(ctx, func() { cancelled.Store(true) })
+}
+
+// explain turns a machine's error into one for callers, which holds on to no value.
+func explain(ctx context.Context, err error) error {
+	if halt, ok := errors.AsType[*builtin.Halt](err); ok {
+		return (*HaltError)(halt)
+	}
+	if thrown, ok := errors.AsType[*value.Error](err); ok {
+		return errors.New(strings.Clone(thrown.Error()))
+	}
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
 }

@@ -2,11 +2,12 @@ package jq
 
 import (
 	"context"
-	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
-	"github.com/streamq/streamq/pkg/filters/jq/internal/plan"
+	"github.com/streamq/streamq/pkg/filters/jq/internal/builtin"
+	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
@@ -20,6 +21,8 @@ type Job struct {
 	NullInput bool
 	// Lines reads each line as a string. Stream reads each value as the events of tostream.
 	Lines, Stream bool
+	// Seq reads texts that each follow a record separator, as in RFC 7464.
+	Seq bool
 	// Slurp makes one input of all: an array, or with Lines a string.
 	Slurp bool
 	// MaxRecord is as in [ndjson.Options].
@@ -56,23 +59,14 @@ const (
 
 // Run applies the filter to the job's input. Its error is a [*HaltError], a
 // [*WriteError] or the context's; all else goes to [Job.Report].
-//
-// A context that can be cancelled slows the interpreter, which has to poll it.
 func (p *Program) Run(ctx context.Context, job Job) (Outcome, error) {
 	r := &run{program: p, job: job, ctx: ctx}
 	r.printer = newPrinter(job.Format, r.flush)
 	r.printer.limit = flushSize
-	switch {
-	case job.NullInput && job.Slurp, job.Stream: // the filter does not see records, so they are decoded whole
-	case job.NullInput:
-		r.plan = p.planner(p.query, p.variables, plan.NoRecord)
-	case job.Slurp:
-		r.plan = p.planner(p.query, p.variables, plan.AllRecords)
-	default:
-		r.plan, r.rest = p.eachRecord()
-	}
+	r.printer.encoder.Spill = r.spill
+	defer watch(ctx, &r.cancelled)()
 	var err error
-	if job.NullInput || job.Slurp || p.readsInputs {
+	if job.NullInput || job.Slurp || p.tree.Effects&builtin.ReadsInputs != 0 {
 		err = r.inOrder()
 	} else {
 		err = r.inParallel()
@@ -92,8 +86,8 @@ type run struct {
 	program *Program
 	job     Job
 	ctx     context.Context
-	plan    plan.Plan
-	rest    *code
+	// cancelled is set when ctx ends, and is cheaper to ask.
+	cancelled atomic.Bool
 
 	printer  *printer
 	writeErr error
@@ -102,13 +96,11 @@ type run struct {
 }
 
 func (r *run) readOptions() ndjson.Options {
-	options := ndjson.Options{Outline: r.plan.Outline, MaxRecord: r.job.MaxRecord}
-	if options.Outline == nil {
-		options.Outline = new(ndjson.Outline)
-		options.Outline.AddAll()
-	}
+	options := ndjson.Options{Seq: r.job.Seq, MaxRecord: r.job.MaxRecord}
 	if r.job.Lines {
 		options.Mode = ndjson.Lines
+	} else if r.job.Stream {
+		options.Mode = ndjson.Stream
 	}
 	return options
 }
@@ -119,17 +111,17 @@ func (r *run) directWorker() *worker {
 	w := newWorker(r, r.printer)
 	w.report = r.report
 	if r.job.Unbuffered {
-		w.out = unbuffered{r}
+		w.print = r.printAtOnce
 	}
 	if r.job.Stderr != nil {
-		w.host.Stderr = diagnostics{r}
+		w.machine.Stderr = diagnostics{r}
 	}
 	return w
 }
 
 func (r *run) flush() error {
 	r.write(r.printer.buffer)
-	r.printer.buffer, r.printer.start = r.printer.buffer[:0], 0
+	r.printer.buffer = r.printer.buffer[:0]
 	return r.writeErr
 }
 
@@ -148,11 +140,21 @@ func (r *run) report(problem Problem) {
 	}
 }
 
-// unbuffered is the run's printer with a flush after each output.
-type unbuffered struct{ *run }
+// spill writes the start of a long output.
+func (r *run) spill(buffer []byte) []byte {
+	if len(buffer) < 4*flushSize {
+		return buffer
+	}
+	r.write(buffer)
+	return buffer[:0]
+}
 
-func (u unbuffered) value(v any) error         { return errors.Join(u.printer.value(v), u.flush()) }
-func (u unbuffered) part(v ndjson.Value) error { return errors.Join(u.printer.part(v), u.flush()) }
+func (r *run) printAtOnce(v value.Value) error {
+	if err := r.printer.print(v); err != nil {
+		return err
+	}
+	return r.flush()
+}
 
 // diagnostics keeps what goes to the job's Stderr in order with its outputs.
 type diagnostics struct{ *run }

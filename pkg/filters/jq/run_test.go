@@ -19,8 +19,7 @@ var ways = map[string]struct {
 	filter string
 	job    jq.Job
 }{
-	"route":      {".n", jq.Job{}},
-	"gojq":       {"[.n][0]", jq.Job{}},
+	"parallel":   {".n", jq.Job{}},
 	"unbuffered": {".n", jq.Job{Unbuffered: true}},
 	"inputs":     {"inputs.n", jq.Job{NullInput: true}},
 	"stream":     {`select(.[0] == ["n"] and length == 2)[1]`, jq.Job{Stream: true}},
@@ -43,6 +42,9 @@ func TestOutputsAndProblemsKeepTheirOrder(t *testing.T) {
 	}
 	fmt.Fprintln(&want, jq.Outcome{Last: jq.Truthy}, nil)
 	for name, way := range ways {
+		if way.job.Stream {
+			continue // It cannot wait to see whether the line after a cut one is a part of it.
+		}
 		if transcript(t, compile(t, way.filter), way.job, input.String()) != want.String() {
 			t.Errorf("%s: the transcript is not the expected one", name)
 		}

@@ -1,103 +1,106 @@
-// Package builtin holds the Go functions that stand in for gojq's wherever key
-// order, the spelling of numbers or the outside world is involved. Their names
-// start with two underscores; filters reach them through package lower.
+// Package builtin holds the functions of jq that are written in Go.
 package builtin
 
 import (
-	"errors"
-	"fmt"
-	"strings"
+	"strconv"
 	"sync"
 
-	"github.com/itchyny/gojq"
-
-	"github.com/streamq/streamq/pkg/filters/jq/internal/prelude"
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
 )
 
-// MaxArgs is the most arguments that gojq passes to a Go function.
-const MaxArgs = 30
+// A Function has one of Pure, Apply and Generate.
+type Function struct {
+	// Pure is for a function of nothing but its input.
+	Pure func(value.Value) (value.Value, error)
+	// Apply returns the one output.
+	Apply func(Call) (value.Value, error)
+	// Generate yields any number of outputs.
+	Generate func(Call, func(value.Value) error) error
 
-// A function returns a value or an error.
-type function = func(input any, args []any) any
-
-// Options returns the options that define the functions.
-func Options() []gojq.CompilerOption {
-	var options []gojq.CompilerOption
-	for name, f := range map[string]function{
-		"__object": object, "__length": length, "__keys": sortedKeys, "__keys_unsorted": keysUnsorted,
-		"__values": values, "__steps": steps, "__is_array": isArray, "__not_string": notString,
-		"__to_entries": toEntries, "__from_entries": fromEntries, "__with_values": withValues,
-		"__is": is, "__adopt": adopt, "__sort": sort, "__group": group,
-
-		"__add": add, "__multiply": multiply, "__sum": sum,
-
-		"__setpath": setPath, "__assign": assign, "__grow": grow, "__delete": deleteMembers,
-		"__begin_update": beginUpdate, "__store": store, "__end_update": endUpdate,
-		"__editor": newEditor, "__release": release, "__alternatives": alternatives,
-
-		"__tojson": toJSON, "__tostring": toString, "__fromjson": fromJSON, "__tonumber": toNumber,
-		"__spelled": spelled, "__valid_text": validText, "__message": message, "__clip": clip,
-
-		"__test": test, "__match": match, "__cut": cut, "__weave": weave,
-
-		"__input": input, "__filename": filename, "__line": line, "__stderr": stderr,
-		"__prelude": func(any, []any) any { return prelude.Signatures() },
-	} {
-		options = append(options, gojq.WithFunction(name, 0, MaxArgs, f))
-	}
-	for name, f := range map[string]func(any, []any) gojq.Iter{
-		"__feed": feed, "__inputs": inputs, "__descend": descend, "__paths": paths, "__tostream": toStream,
-		"__old_values": oldValues,
-	} {
-		options = append(options, gojq.WithIterFunction(name, 0, MaxArgs, f))
-	}
-	return options
+	// TakesFilter says that the last argument is given as a filter, and not by its outputs.
+	TakesFilter bool
+	// FollowsFilter says that Generate has one output at most if the filter has.
+	FollowsFilter bool
+	// SeesOnlyType says that the output depends on no more of the input.
+	SeesOnlyType bool
+	Effects      Effects
 }
 
-// delegate returns a function that leaves its work to gojq, for the rare cases
-// and the errors of a function here. The filter finds two values in $a and $b.
-func delegate(filter string) func(input, a, b any) any {
-	compile := sync.OnceValues(func() (*gojq.Code, error) {
-		query, err := gojq.Parse(filter)
-		if err != nil {
-			return nil, err
+// Effects are what a function does besides computing.
+type Effects uint8
+
+// The effects.
+const (
+	ReadsInputs Effects = 1 << iota
+	WritesStderr
+)
+
+// A Call is what a function is given. It must not keep Args.
+type Call struct {
+	Host   *Host
+	Input  value.Value
+	Args   []value.Value
+	Filter Filter
+}
+
+// A Filter is an argument that the function runs itself.
+type Filter interface {
+	Each(in value.Value, yield func(value.Value) error) error
+	// First returns the first output, and whether there is one.
+	First(in value.Value) (value.Value, bool, error)
+	// IsSingle reports whether First is sure to give all outputs.
+	IsSingle() bool
+}
+
+// An Operator is a function of two values, such as +.
+type Operator func(a, b value.Value) (value.Value, error)
+
+// A table has functions by name and number of arguments, such as "has/1".
+type table map[string]Function
+
+var tables = sync.OnceValue(func() []table {
+	return []table{
+		containerFunctions(), orderFunctions(), pathFunctions(), numberFunctions(), mathFunctions(),
+		textFunctions(), formatFunctions(), regexFunctions(), dateFunctions(), hostFunctions(),
+	}
+})
+
+// Lookup returns a function, or nil.
+func Lookup(name string, arity int) *Function {
+	key := name + "/" + strconv.Itoa(arity)
+	for _, t := range tables() {
+		if f, ok := t[key]; ok {
+			return &f
 		}
-		return gojq.Compile(query, gojq.WithVariables([]string{"$a", "$b"}))
-	})
-	return func(input, a, b any) any {
-		code, err := compile()
-		if err != nil {
-			return err
+	}
+	return nil
+}
+
+// Names returns the name and number of arguments of each function.
+func Names() (names []string) {
+	for _, t := range tables() {
+		for name := range t {
+			names = append(names, name)
 		}
-		result, _ := code.Run(input, a, b).Next()
-		return result
 	}
+	return names
 }
 
-func describe(v any) string {
-	if v == nil {
-		return "null"
-	}
-	return gojq.TypeOf(v) + " (" + gojq.Preview(v) + ")"
+// withArgument makes a function of its input and one argument.
+func withArgument(f Operator) Function {
+	return Function{Apply: func(c Call) (value.Value, error) { return f(c.Input, c.Args[0]) }}
 }
 
-// A typeError puts off its wording, as most are swallowed by a question mark.
-type typeError struct {
-	format string
-	v      any
+// withFilter makes a function that runs its only argument itself.
+func withFilter(f func(value.Value, Filter) (value.Value, error)) Function {
+	return Function{TakesFilter: true, Apply: func(c Call) (value.Value, error) { return f(c.Input, c.Filter) }}
 }
 
-func (e typeError) Error() string { return fmt.Sprintf(e.format, describe(e.v)) }
-
-// Message returns the text of an error that a filter ended in.
-func Message(err error) string {
-	thrown, ok := errors.AsType[gojq.ValueError](err)
-	if !ok || errors.Is(err, noInput{}) {
-		return value.HideLayouts(err.Error())
-	}
-	if text, ok := thrown.Value().(string); ok {
-		return strings.Clone(text) // it may be borrowed from a record
-	}
-	return string(new(value.Encoder).Append(nil, thrown.Value())) + " (not a string)"
+func fail(format string, args ...any) (value.Value, error) {
+	return value.Null, value.Errorf(format, args...)
 }
+
+func isString(v value.Value) bool { return v.Kind() == value.StringKind }
+func isNumber(v value.Value) bool { return v.Kind() == value.NumberKind }
+func isArray(v value.Value) bool  { return v.Kind() == value.ArrayKind }
+func isObject(v value.Value) bool { return v.Kind() == value.ObjectKind }

@@ -1,124 +1,185 @@
 package builtin
 
 import (
-	"encoding/json"
 	"math"
-	"math/big"
-	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"github.com/itchyny/gojq"
-
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
-	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// maxText keeps one huge string from pinning its memory.
-const maxText = 1 << 20
-
-func toJSON(v any, args []any) any {
-	h := hostOf(args)
-	text := h.Encoder.Append(h.text[:0], v)
-	if cap(text) <= maxText {
-		h.text = text
+func textFunctions() table {
+	const (
+		startsWithNeeds = "startswith() requires string inputs"
+		endsWithNeeds   = "endswith() requires string inputs"
+	)
+	return table{
+		"tostring/0":       {Apply: toString},
+		"tojson/0":         {Apply: toJSON},
+		"fromjson/0":       {Apply: fromJSON},
+		"utf8bytelength/0": {Pure: byteLength},
+		"explode/0":        ofText(explode, explodeNeeds),
+		"implode/0":        {Pure: implode},
+		"ascii_downcase/0": ofText(changeCase('A'), explodeNeeds),
+		"ascii_upcase/0":   ofText(changeCase('a'), explodeNeeds),
+		"trim/0":           trimming(strings.TrimFunc),
+		"ltrim/0":          trimming(strings.TrimLeftFunc),
+		"rtrim/0":          trimming(strings.TrimRightFunc),
+		"startswith/1":     ofTexts(strings.HasPrefix, value.Bool, startsWithNeeds),
+		"endswith/1":       ofTexts(strings.HasSuffix, value.Bool, endsWithNeeds),
+		"ltrimstr/1":       ofTexts(strings.TrimPrefix, value.String, startsWithNeeds),
+		"rtrimstr/1":       ofTexts(strings.TrimSuffix, value.String, endsWithNeeds),
+		"split/1":          withArgument(split),
+		"join/1":           {Apply: join},
+		"_strindices/1":    withArgument(textIndices),
 	}
-	return string(text)
 }
 
-func toString(v any, args []any) any {
-	if _, ok := v.(string); ok {
-		return v
-	}
-	return toJSON(v, args)
+const explodeNeeds = "explode input must be a string"
+
+func ofText(f func(string) value.Value, complaint string) Function {
+	return Function{Pure: func(v value.Value) (value.Value, error) {
+		if !isString(v) {
+			return fail(complaint)
+		}
+		return f(v.Text()), nil
+	}}
 }
 
-var nativeFromJSON = delegate("fromjson")
-
-func fromJSON(v any, args []any) any {
-	text, ok := v.(string)
-	if !ok {
-		return typeError{"%s is not a string, so it cannot be parsed", v}
-	}
-	h := hostOf(args)
-	h.text = append(h.text[:0], text...)
-	if parsed, ok := h.decoder.Parse(h.text); ok {
-		return parsed
-	}
-	if slices.Contains([]string{"nan", "NaN", "-NaN"}, text) {
-		return math.NaN()
-	}
-	// gojq's parser goes as deep as jq's, though it loses the order of keys.
-	if strings.Count(text, "[")+strings.Count(text, "{") > ndjson.MaxDepth {
-		return value.Adopt(nativeFromJSON(v, nil, nil))
-	}
-	return typeError{"%s is not valid JSON", v}
+func ofTexts[Result any](f func(text, other string) Result, wrap func(Result) value.Value, complaint string) Function {
+	return withArgument(func(v, other value.Value) (value.Value, error) {
+		if !isString(v) || !isString(other) {
+			return fail(complaint)
+		}
+		return wrap(f(v.Text(), other.Text())), nil
+	})
 }
 
-var nativeToNumber = delegate("tonumber")
+func toString(c Call) (value.Value, error) {
+	if isString(c.Input) {
+		return c.Input, nil
+	}
+	return toJSON(c)
+}
 
-// toNumber keeps the spelling of a string that is a JSON number.
-func toNumber(v any, _ []any) any {
-	switch number := v.(type) {
-	case int, float64, json.Number:
-		return v
-	case string:
-		if literal := ndjson.Parse([]byte(number)); literal.Kind() == ndjson.Number && len(literal.Raw()) == len(number) {
-			return value.Number(literal.Raw())
+func toJSON(c Call) (value.Value, error) {
+	return c.Host.String(c.Host.encoder.Append(c.Host.Scratch(), c.Input)), nil
+}
+
+func fromJSON(c Call) (value.Value, error) {
+	if !isString(c.Input) {
+		return fail("%v only strings can be parsed", c.Input)
+	}
+	text := c.Input.Text()
+	if v, ok := c.Host.decoder.Parse(strings.TrimPrefix(text, byteOrderMark)); ok {
+		return v, nil
+	}
+	return fail("%v (while parsing '%s')", notJSON(text), text)
+}
+
+func byteLength(v value.Value) (value.Value, error) {
+	if !isString(v) {
+		return fail("%v only strings have UTF-8 byte length", v)
+	}
+	return value.Int(len(v.Text())), nil
+}
+
+func explode(text string) value.Value {
+	codePoints := value.NewArray(value.CountCharacters(text))
+	for _, r := range text {
+		codePoints.Add(value.Int(int(r)))
+	}
+	return codePoints.Value()
+}
+
+func implode(v value.Value) (value.Value, error) {
+	if !isArray(v) {
+		return fail("implode input must be an array")
+	}
+	text := make([]byte, 0, v.Len())
+	for _, codePoint := range v.Items() {
+		if !isNumber(codePoint) || math.IsNaN(codePoint.Float()) {
+			return fail("%v can't be imploded, unicode codepoint needs to be numeric", codePoint)
+		}
+		text = utf8.AppendRune(text, rune(boundedInt(codePoint.Float(), math.MaxInt32)))
+	}
+	return value.Bytes(text), nil
+}
+
+// changeCase changes the 26 letters from the given one on.
+func changeCase(first byte) func(string) value.Value {
+	return func(text string) value.Value {
+		var changed []byte
+		for i := range len(text) {
+			if text[i]-first < 26 {
+				if changed == nil {
+					changed = []byte(text)
+				}
+				changed[i] ^= 'a' - 'A'
+			}
+		}
+		if changed == nil {
+			return value.String(text)
+		}
+		return value.Bytes(changed)
+	}
+}
+
+func trimming(trim func(string, func(rune) bool) string) Function {
+	return ofText(func(text string) value.Value {
+		return value.String(trim(text, unicode.IsSpace))
+	}, "trim input must be a string")
+}
+
+func split(v, separator value.Value) (value.Value, error) {
+	if !isString(v) || !isString(separator) {
+		return fail("split input and separator must be strings")
+	}
+	return value.Split(v.Text(), separator.Text()), nil
+}
+
+// join fails where jq does, which adds the pieces up.
+func join(c Call) (value.Value, error) {
+	if !c.Input.IsContainer() {
+		return value.Null, value.CannotIterate(c.Input)
+	}
+	text, separator := c.Host.Scratch(), c.Args[0]
+	for i, item := range c.Input.Items() {
+		switch {
+		case i == 0 || separator.IsNull():
+		case isString(separator):
+			text = append(text, separator.Text()...)
+		default:
+			return value.Add(c.Host.String(text), separator)
+		}
+		if item.IsContainer() {
+			return value.Add(c.Host.String(text), item)
+		}
+		if !item.IsNull() {
+			text = item.AppendText(text)
 		}
 	}
-	return nativeToNumber(v, nil, nil)
+	return c.Host.String(text), nil
 }
 
-// spelled turns the computed numbers of a row into literals, which gojq's
-// formats and join write as they are.
-func spelled(v any, _ []any) any {
-	row, ok := v.([]any)
-	if !ok {
-		return spell(v)
+// textIndices counts in characters, and finds matches that overlap.
+func textIndices(v, part value.Value) (value.Value, error) {
+	switch {
+	case !isString(v):
+		return fail("%v cannot be searched, as it is not a string", v)
+	case !isString(part):
+		return fail("%v is not a string", part)
 	}
-	if !slices.ContainsFunc(row, isComputed) {
-		return v
+	found, rest, passed := value.NewArray(0), v.Text(), 0
+	for part.Text() != "" {
+		i := strings.Index(rest, part.Text())
+		if i < 0 {
+			break
+		}
+		passed += value.CountCharacters(rest[:i+1])
+		found.Add(value.Int(passed - 1))
+		rest = rest[i+1:]
 	}
-	row = slices.Clone(row)
-	for i, cell := range row {
-		row[i] = spell(cell)
-	}
-	return row
-}
-
-func spell(v any) any {
-	if !isComputed(v) {
-		return v
-	}
-	f, _ := gojq.ToFloat64(v)
-	return json.Number(value.AppendFloat(nil, f))
-}
-
-func isComputed(v any) bool {
-	switch v.(type) {
-	case float64, *big.Int:
-		return true
-	}
-	return false
-}
-
-// clip drops what a slice that ends at the argument cannot reach. gojq would
-// count all the characters of a string to take its first few.
-func clip(v any, args []any) any {
-	end, _ := gojq.ToInt(args[0])
-	if text, ok := v.(string); ok && end < len(text)/utf8.UTFMax-1 {
-		return text[:(end+1)*utf8.UTFMax]
-	}
-	return v
-}
-
-func validText(v any, _ []any) any { return value.ValidText(v.(string)) }
-
-// message cleans up an error on its way into a catch.
-func message(v any, _ []any) any {
-	if text, ok := v.(string); ok {
-		return value.HideLayouts(text)
-	}
-	return v
+	return found.Value(), nil
 }

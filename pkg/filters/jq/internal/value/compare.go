@@ -2,51 +2,123 @@ package value
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
-
-	"github.com/itchyny/gojq"
 )
 
-// Compare is [gojq.Compare] with short cuts for what is commonly sorted: values
-// of one type, and objects with one layout.
-func Compare(a, b any) int {
-	switch a := a.(type) {
-	case string:
-		if b, ok := b.(string); ok {
-			return strings.Compare(a, b)
+// MaxDepth is how deeply jq follows a value or a path.
+const MaxDepth = 10000
+
+var (
+	errEqualityTooDeep   = Errorf("Equality check too deep")
+	errComparisonTooDeep = Errorf("Comparison too deep")
+)
+
+// Equal reports whether two values are equal as JSON.
+func Equal(a, b Value) (bool, error) { return equal(a, b, 0) }
+
+func equal(a, b Value, depth int) (bool, error) {
+	kind := a.Kind()
+	switch {
+	case kind != b.Kind():
+		return false, nil
+	case kind == StringKind:
+		return a.Text() == b.Text(), nil
+	case kind == NumberKind:
+		return compareNumbers(a, b) == 0, nil
+	case depth > MaxDepth:
+		return false, errEqualityTooDeep
+	case a == b:
+		return true, nil
+	case a.Len() != b.Len():
+		return false, nil
+	}
+	left, right := a.open(), b.open()
+	for place, item := range left.items {
+		if item == hole {
+			continue
 		}
-	case int:
-		if b, ok := b.(int); ok {
-			return cmp.Compare(a, b)
+		if kind == ObjectKind {
+			place = right.find(left.layout.keys[place])
 		}
-	case []any:
-		if b, ok := b.([]any); ok {
-			return slices.CompareFunc(a, b, Compare)
+		if place < 0 {
+			return false, nil
 		}
-	case Object:
-		if b, ok := b.(Object); ok && shareKeys(a, b) {
-			for _, key := range layoutOf(a).sortedKeys() {
-				if order := Compare(a[key], b[key]); order != 0 {
-					return order
-				}
-			}
-			return 0
+		same, err := equal(item, right.items[place], depth+1)
+		if !same {
+			return false, err
 		}
 	}
-	return gojq.Compare(a, b)
+	return true, nil
 }
 
-func shareKeys(a, b Object) bool {
-	layout := layoutOf(a)
-	return layout == layoutOf(b) && len(a) == len(layout.keys)+1 && len(b) == len(a)
-}
+// Compare returns a number below, at or above zero as a sorts before, with or after b.
+func Compare(a, b Value) (int, error) { return compare(a, b, 0) }
 
-func (l *Layout) sortedKeys() []string {
-	if sorted := l.sorted.Load(); sorted != nil && len(*sorted) == len(l.keys) {
-		return *sorted
+func compare(a, b Value, depth int) (int, error) {
+	kind := a.Kind()
+	switch {
+	case kind != b.Kind() || kind < NumberKind:
+		return int(kind) - int(b.Kind()), nil
+	case kind == NumberKind:
+		return compareNumbers(a, b), nil
+	case kind == StringKind:
+		return strings.Compare(a.Text(), b.Text()), nil
+	case depth > MaxDepth:
+		return 0, errComparisonTooDeep
+	case kind == ObjectKind:
+		return compareObjects(a, b, depth)
 	}
-	sorted := slices.Sorted(slices.Values(l.keys))
-	l.sorted.Store(&sorted)
-	return sorted
+	left, right := a.Items(), b.Items()
+	for i := range min(len(left), len(right)) {
+		order, err := compare(left[i], right[i], depth+1)
+		if order != 0 || err != nil {
+			return order, err
+		}
+	}
+	return cmp.Compare(len(left), len(right)), nil
+}
+
+func compareObjects(a, b Value, depth int) (int, error) {
+	keys := a.SortedKeys()
+	if !slices.Equal(a.Keys(), b.Keys()) {
+		if order := slices.Compare(keys, b.SortedKeys()); order != 0 {
+			return order, nil
+		}
+	}
+	for _, key := range keys {
+		left, _ := a.Get(key)
+		right, _ := b.Get(key)
+		order, err := compare(left, right, depth+1)
+		if order != 0 || err != nil {
+			return order, err
+		}
+	}
+	return 0, nil
+}
+
+// SortedKeys returns the keys of an object by code point. They are only to be read.
+func (v Value) SortedKeys() []string {
+	keys := v.Keys()
+	if !slices.IsSorted(keys) {
+		keys = slices.Clone(keys)
+		slices.Sort(keys)
+	}
+	return keys
+}
+
+// compareNumbers puts NaN below every number, itself included. Two literals are
+// told apart by digits that a float64 does not hold.
+func compareNumbers(a, b Value) int {
+	x, y := a.Float(), b.Float()
+	switch {
+	case x < y || math.IsNaN(x):
+		return -1
+	case x != y:
+		return 1
+	case a.isFloat() && b.isFloat() || !a.isLiteral() || !b.isLiteral():
+		return 0
+	}
+	return a.decimal().compare(b.decimal())
 }

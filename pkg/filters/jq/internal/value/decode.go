@@ -1,236 +1,256 @@
 package value
 
 import (
-	"bytes"
-	"encoding/binary"
-	"errors"
 	"slices"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// ErrMalformed is the one fault that ndjson leaves to whoever reads a string.
-var ErrMalformed = errors.New("a string holds a malformed escape or a raw control character")
+// A Decoder makes values of JSON text that has been checked. They point into the
+// text, and come back to the decoder when they are looked into.
+type Decoder struct {
+	parser     ndjson.Parser
+	containers pool[parsedContainer]
+	quoted     pool[quotedString]
+	items      pool[Value]
+	// The members of the container that is being parsed.
+	pendingKeys  []string
+	pendingItems []Value
+	// layouts spares a list of keys for each of many objects that are alike.
+	layouts [128]*Layout
+}
 
-// These bound what a decoder keeps from one record to the next.
+// Recycle ends the life of the decoder's values. From then on it takes memory in
+// chunks, and uses them again. That is faster, but one value keeps the others
+// alive, so it is for values that are all dropped at once.
+func (d *Decoder) Recycle() {
+	d.containers.recycle()
+	d.quoted.recycle()
+	d.items.recycle()
+}
+
+type pool[T any] struct {
+	enabled bool
+	chunk   []T
+	used    int
+}
+
+func (p *pool[T]) recycle() { p.enabled, p.used = true, 0 }
+
+const largestChunk = 1024
+
+// take returns room for n items, which is not cleared.
+func (p *pool[T]) take(n int) []T {
+	if !p.enabled || n > largestChunk/4 {
+		return make([]T, n)
+	}
+	if p.used+n > len(p.chunk) {
+		p.chunk, p.used = make([]T, min(2*(len(p.chunk)+n), largestChunk)), 0
+	}
+	p.used += n
+	return p.chunk[p.used-n : p.used : p.used]
+}
+
+// A parsedContainer is an array or object of the input. Its items are made when
+// they are first needed, and it is printed from its text.
+type parsedContainer struct {
+	container
+	text    string
+	decoder *Decoder
+	// indexed is the reader's index of the text, if it has one.
+	indexed ndjson.Value
+	// lookupsLeft counts down the members that are taken from the index before
+	// the items are made after all, so that a loop finds them ready.
+	lookupsLeft int
+}
+
 const (
-	maxShapes    = 2048
-	maxSignature = 2048
-	maxScratch   = 1 << 20
+	indexedLookups = 24
+	// largestSearched is the size above which a search of the index can be slow.
+	largestSearched = 64 << 10
 )
 
-// A Decoder builds values from checked text. The zero value is ready to use.
-type Decoder struct {
-	// Borrow lets values point into their text and into memory that Reset
-	// takes back, which saves most allocations.
-	Borrow bool
-	// Malformed is set on meeting the fault of [ErrMalformed].
-	Malformed bool
+// unparsed is the revision of a container that has no items yet.
+var unparsed = &revision{next: new(revision)}
 
-	shapes    map[string]*shape
-	signature []byte
-	scratch   []byte
-	elements  []any
-	spares    spares
-	parser    ndjson.Parser
-	outline   ndjson.Outline
-	copier    *Encoder
-}
-
-// A shape is what objects with the same keys in their text have in common.
-type shape struct {
-	keys      []string // duplicates included
-	layout    *Layout
-	malformed bool
-}
-
-// Reset starts a new record. It ends the life of borrowed values.
-func (d *Decoder) Reset() {
-	d.Malformed = false
-	if d.scratch = d.scratch[:0]; cap(d.scratch) > maxScratch {
-		d.scratch = nil
+// Record returns a value of the reader's, for as long as that lives.
+func (d *Decoder) Record(indexed ndjson.Value) Value {
+	text := View(indexed.Raw())
+	if !isOpener(text[0]) {
+		return d.scalar(text)
 	}
-	d.spares.reclaim()
+	p := d.container(text)
+	p.indexed = indexed
+	if len(text) <= largestSearched {
+		p.lookupsLeft = indexedLookups
+	}
+	return p.value()
 }
 
-// Parse decodes the whole of text, and reports whether it is one JSON value.
-func (d *Decoder) Parse(text []byte) (any, bool) {
-	d.outline.AddAll()
-	parsed := d.parser.Parse(text, &d.outline)
-	earlier := d.Malformed
-	d.Malformed = false
-	v := d.Decode(parsed, nil)
-	ok := parsed.Kind() != ndjson.Absent && !d.Malformed
-	d.Malformed = earlier
+// Parse returns the value in text, and false if text is not one JSON value.
+func (d *Decoder) Parse(text string) (Value, bool) {
+	indexed := d.parser.Parse(bytesOf(text), nil)
+	if indexed.Kind() == ndjson.Absent {
+		return Null, false
+	}
+	return d.complete(indexed), true
+}
+
+// ParseShared is [Decoder.Parse] for a value that goroutines can share.
+func ParseShared(text []byte) (Value, bool) {
+	v, ok := new(Decoder).Parse(string(text))
+	settle(v)
 	return v, ok
 }
 
-// Decode builds as much of v as p asks for. An absent value is null.
-func (d *Decoder) Decode(v ndjson.Value, p *Projection) any {
-	switch v.Kind() {
-	case ndjson.Bool:
-		return v.True()
-	case ndjson.Number:
-		return Number(v.Raw())
-	case ndjson.String:
-		return d.keep(d.unquote(v.Quoted()))
-	case ndjson.Array:
-		return d.array(v, p.element())
-	case ndjson.Object:
-		if p == nil || p.Open {
-			return d.wholeObject(v, p)
+// settle does all that reading a value would do to it.
+func settle(v Value) {
+	if v.Kind() == StringKind {
+		v.Text()
+	} else if v.IsContainer() {
+		for _, item := range v.Items() {
+			settle(item)
 		}
-		return d.partialObject(v, p)
-	default:
+	}
+}
+
+// complete returns a value that needs its text, but no longer the index.
+func (d *Decoder) complete(indexed ndjson.Value) Value {
+	text := View(indexed.Raw())
+	if !isOpener(text[0]) {
+		return d.scalar(text)
+	}
+	p := d.container(text)
+	p.fill(indexed, d.complete)
+	return p.value()
+}
+
+func (d *Decoder) container(text string) *parsedContainer {
+	p := &d.containers.take(1)[0]
+	p.revision, p.text, p.decoder = unparsed, text, d
+	p.indexed, p.lookupsLeft = ndjson.Value{}, 0
+	return p
+}
+
+func (p *parsedContainer) value() Value {
+	if p.text[0] == '{' {
+		return Value{unsafe.Pointer(p), uint64(ObjectKind) | parsedForm}
+	}
+	return Value{unsafe.Pointer(p), uint64(ArrayKind) | parsedForm}
+}
+
+func (p *parsedContainer) lookUp(key string) (Value, bool) {
+	p.lookupsLeft--
+	member := p.indexed.Get(key)
+	if member == (ndjson.Value{}) {
+		return Null, false
+	}
+	return p.decoder.Record(member), true
+}
+
+// parse makes the container's items. Without an index of its own, it makes all
+// that is inside them too, so that the text is only indexed once.
+func (p *parsedContainer) parse() {
+	d := p.decoder
+	if p.indexed == (ndjson.Value{}) {
+		p.fill(d.parser.Parse(bytesOf(p.text), nil), d.complete)
+	} else {
+		p.fill(p.indexed, d.Record)
+	}
+}
+
+func (p *parsedContainer) fill(indexed ndjson.Value, decode func(ndjson.Value) Value) {
+	d := p.decoder
+	firstKey, firstItem := len(d.pendingKeys), len(d.pendingItems)
+	for element := range indexed.Elements() {
+		d.addPending(decode(element))
+	}
+	for key, member := range indexed.Members() {
+		d.addPending(decode(member))
+		d.pendingKeys = append(d.pendingKeys, View(key))
+	}
+	d.finish(p, d.pendingKeys[firstKey:], d.pendingItems[firstItem:])
+	d.pendingKeys, d.pendingItems = d.pendingKeys[:firstKey], d.pendingItems[:firstItem]
+}
+
+func (d *Decoder) addPending(item Value) { d.pendingItems = appendDoubling(d.pendingItems, item) }
+
+func (d *Decoder) scalar(text string) Value {
+	switch text[0] {
+	case '"':
+		// A long string is not even searched for escapes until it is read.
+		const long = 64
+		inside := text[1 : len(text)-1]
+		if len(inside) < long && nextSpecial(text, 1) == len(text)-1 {
+			return String(inside)
+		}
+		return d.quotedString(inside)
+	case 't':
+		return True
+	case 'f':
+		return False
+	}
+	if text == "null" {
+		return Null
+	}
+	return Literal(text)
+}
+
+// finish gives a container a copy of its keys and items.
+func (d *Decoder) finish(p *parsedContainer, keys []string, items []Value) {
+	p.container, p.lookupsLeft = container{}, 0
+	if p.text[0] == '{' {
+		p.layout = d.layoutOf(keys)
+		if p.layout == nil {
+			merged := NewDraft(len(keys))
+			for i, key := range cloneAll(keys) {
+				merged.Set(ValidText(key), items[i])
+			}
+			merged.layout.growing = false
+			p.container = merged.container
+			return
+		}
+	}
+	p.items = d.items.take(len(items))
+	copy(p.items, items)
+}
+
+// layoutOf returns a layout to share, or nil if the keys are many, or one is
+// repeated or invalid.
+func (d *Decoder) layoutOf(keys []string) *Layout {
+	const most = 64
+	if len(keys) > most {
 		return nil
 	}
-}
-
-// Line returns a line of raw input as a string.
-func (d *Decoder) Line(text []byte) string { return ValidText(d.keep(text)) }
-
-// Peek starts a new record that is one string, and returns what stands between
-// its quotes, decoded. The result is borrowed.
-func (d *Decoder) Peek(quoted []byte) (text string, ok bool) {
-	d.Reset()
-	text = view(d.unquote(quoted))
-	return text, !d.Malformed
-}
-
-// unquote returns text that is good until Reset if the decoder borrows, and
-// else until the next call.
-func (d *Decoder) unquote(quoted []byte) []byte {
-	special := nextSpecial(quoted, 0)
-	if special == len(quoted) {
-		return quoted
-	}
-	if !d.Borrow {
-		d.scratch = d.scratch[:0]
-	} else if len(d.scratch) > maxScratch {
-		d.scratch = make([]byte, 0, 2*maxScratch)
-	}
-	start := len(d.scratch)
-	var ok bool
-	if d.scratch, ok = ndjson.Unquote(d.scratch, quoted); !ok || hasControl(quoted[special:]) {
-		d.Malformed = true
-	}
-	// jq has its own count of replacement characters.
-	if bytes.Contains(d.scratch[start:], replacement) && !utf8.Valid(quoted) {
-		d.scratch, _ = ndjson.Unquote(d.scratch[:start], []byte(ValidText(view(quoted))))
-	}
-	return d.scratch[start:]
-}
-
-func (d *Decoder) keep(text []byte) string {
-	if d.Borrow {
-		return view(text)
-	}
-	return string(text)
-}
-
-func (d *Decoder) array(v ndjson.Value, p *Projection) []any {
-	start := len(d.elements)
-	for element := range v.Elements() {
-		decoded := d.Decode(element, p)
-		d.elements = append(d.elements, decoded)
-	}
-	array := make([]any, len(d.elements)-start)
-	copy(array, d.elements[start:])
-	clear(d.elements[start:])
-	d.elements = d.elements[:start]
-	return array
-}
-
-func (d *Decoder) wholeObject(v ndjson.Value, p *Projection) Object {
-	s := d.shapeOf(v)
-	d.Malformed = d.Malformed || s.malformed
-	object := d.newObject(len(s.keys), s.layout)
-	i := 0
-	for _, member := range v.Members() {
-		object[s.keys[i]] = d.Decode(member, p.member(s.keys[i]))
-		i++
-	}
-	return object
-}
-
-// noKeys is the layout of objects that are never listed or printed.
-var noKeys = NewLayout()
-
-func (d *Decoder) partialObject(v ndjson.Value, p *Projection) Object {
-	layout := noKeys
-	if p.Printable {
-		layout = d.textLayout(v.Raw())
-	}
-	object := d.newObject(len(p.Fields), layout)
-	for _, field := range p.Fields {
-		if member := v.Get(field.Key); member.Kind() != ndjson.Absent {
-			object[field.Key] = d.Decode(member, field.Projection)
+	var hash uint
+	for _, key := range keys {
+		hash = hash*31 + uint(len(key))
+		if key != "" {
+			hash += uint(key[len(key)-1]) << 2
 		}
 	}
-	return object
-}
-
-func (d *Decoder) newObject(size int, layout *Layout) Object {
-	var object Object
-	if d.Borrow {
-		object = d.spares.object(size + 1)
-	} else {
-		object = make(Object, size+1)
+	known := &d.layouts[hash%uint(len(d.layouts))]
+	if *known != nil && slices.Equal((*known).keys, keys) {
+		return *known
 	}
-	object[LayoutKey] = layout.entry
-	return object
-}
-
-// textLayout checks text that outlives its record now, while the fault can
-// still be tied to a line. Borrowed text is checked if it is ever printed.
-func (d *Decoder) textLayout(text []byte) *Layout {
-	if d.Borrow {
-		layout := d.spares.layout()
-		layout.text = text
-		return layout
-	}
-	if d.copier == nil {
-		d.copier = new(Encoder)
-	}
-	d.copier.Malformed = false
-	layout := NewLayout()
-	layout.text = d.copier.AppendText(make([]byte, 0, len(text)), text)
-	d.Malformed = d.Malformed || d.copier.Malformed
-	return layout
-}
-
-func (d *Decoder) shapeOf(v ndjson.Value) *shape {
-	d.signature = d.signature[:0]
-	for _, member := range v.Members() {
-		key := member.QuotedKey()
-		d.signature = append(binary.AppendUvarint(d.signature, uint64(len(key))), key...)
-	}
-	if s := d.shapes[string(d.signature)]; s != nil {
-		return s
-	}
-	s := new(shape)
-	var keys Decoder
-	for _, member := range v.Members() {
-		s.keys = append(s.keys, string(keys.unquote(member.QuotedKey())))
-	}
-	s.malformed = keys.Malformed
-	s.layout = NewLayout(Distinct(s.keys)...)
-	if len(d.signature) <= maxSignature {
-		if d.shapes == nil || len(d.shapes) == maxShapes {
-			d.shapes = map[string]*shape{}
+	for i, key := range keys {
+		if slices.Contains(keys[:i], key) || !utf8.ValidString(key) {
+			return nil
 		}
-		d.shapes[string(d.signature)] = s
 	}
-	return s
+	*known = NewLayout(cloneAll(keys)...)
+	return *known
 }
 
-// Distinct returns keys without the repeats.
-func Distinct(keys []string) []string {
-	seen := make(map[string]bool, len(keys))
-	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
-		repeat := seen[key]
-		seen[key] = true
-		return repeat
-	})
+// cloneAll copies keys into one piece of memory, as a layout outlives its text.
+func cloneAll(keys []string) []string {
+	joined := strings.Clone(strings.Join(keys, ""))
+	copies := make([]string, len(keys))
+	for i, key := range keys {
+		copies[i], joined = joined[:len(key)], joined[len(key):]
+	}
+	return copies
 }

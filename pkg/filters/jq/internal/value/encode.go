@@ -1,17 +1,5 @@
 package value
 
-import (
-	"encoding/json"
-	"math/big"
-	"slices"
-	"strconv"
-
-	"github.com/itchyny/gojq"
-)
-
-// maxDepth is jq's limit. Only a filter can build a deeper value, as input has a lower one.
-const maxDepth = 10000
-
 // A Style says how JSON is written. The zero value is compact.
 type Style struct {
 	// Pretty puts each member on a line of its own, indented by Indent.
@@ -43,105 +31,125 @@ const (
 // An Encoder writes values as jq does. The zero value is ready to use.
 type Encoder struct {
 	Style
-	// Malformed is set on meeting the fault of [ErrMalformed].
-	Malformed bool
-	// Spill, if set, is handed what has been appended between the elements of an
-	// array, and returns what to go on with. It lets a huge output be written early.
+	// Spill, if set, is handed what has been appended between the items of a
+	// container, and returns what to go on with. It lets a huge output be written early.
 	Spill func(dst []byte) []byte
 
-	decoder Decoder
-	keys    keyLog
-	margin  []byte // a newline and the deepest indentation so far
+	keys   keyLog
+	margin []byte // a newline and the deepest indentation so far
+}
+
+// largestCopied is the size above which a container of the input is written item
+// by item if the output is spilled.
+const largestCopied = 1 << 20
+
+// JSON returns the value as compact JSON.
+func (v Value) JSON() string { return View(v.AppendJSON(nil)) }
+
+// AppendJSON appends the value as compact JSON.
+func (v Value) AppendJSON(dst []byte) []byte {
+	if v.Kind() == NumberKind {
+		return appendNumber(dst, v)
+	}
+	var e Encoder
+	return e.Append(dst, v)
 }
 
 // Append appends v.
-func (e *Encoder) Append(dst []byte, v any) []byte { return e.value(dst, v, 0) }
+func (e *Encoder) Append(dst []byte, v Value) []byte { return e.value(dst, v, 0) }
 
-// AppendText appends the value whose structure ndjson has checked in text.
-func (e *Encoder) AppendText(dst, text []byte) []byte { return e.text(dst, text, 0) }
-
-func (e *Encoder) text(dst, text []byte, depth int) []byte {
-	if !e.SortKeys && !e.ASCII && e.Colors == nil {
-		if done, ok := e.reformat(dst, text, depth); ok {
-			return done
-		}
-	}
-	e.decoder.Borrow = true
-	e.decoder.Reset()
-	v, ok := e.decoder.Parse(text)
-	e.Malformed = e.Malformed || !ok
-	return e.value(dst, v, depth)
-}
-
-func (e *Encoder) value(dst []byte, v any, depth int) []byte {
-	if depth > maxDepth {
+func (e *Encoder) value(dst []byte, v Value, depth int) []byte {
+	if depth > MaxDepth {
 		return append(dst, "<skipped: too deep>"...)
 	}
-	switch v := v.(type) {
-	case string:
-		dst = appendQuoted(e.paint(dst, stringColor), v, e.ASCII)
-	case int:
-		dst = appendInt(e.paint(dst, numberColor), v)
-	case json.Number:
-		dst = append(e.paint(dst, numberColor), v...)
-	case float64, *big.Int:
-		f, _ := gojq.ToFloat64(v)
-		dst = AppendFloat(e.paint(dst, numberColor), f)
-	case bool:
-		c := falseColor
-		if v {
-			c = trueColor
-		}
-		dst = strconv.AppendBool(e.paint(dst, c), v)
-	case []any:
-		return e.array(dst, v, depth)
-	case Object:
-		return e.object(dst, v, depth)
-	default:
+	switch v.Kind() {
+	case NullKind:
 		dst = append(e.paint(dst, nullColor), "null"...)
+	case FalseKind:
+		dst = append(e.paint(dst, falseColor), "false"...)
+	case TrueKind:
+		dst = append(e.paint(dst, trueColor), "true"...)
+	case NumberKind:
+		dst = appendNumber(e.paint(dst, numberColor), v)
+	case StringKind:
+		dst = e.string(e.paint(dst, stringColor), v)
+	default:
+		return e.container(dst, v, depth)
 	}
 	return e.unpaint(dst)
 }
 
-func (e *Encoder) array(dst []byte, array []any, depth int) []byte {
-	if len(array) == 0 {
+func (e *Encoder) string(dst []byte, v Value) []byte {
+	if v.bits&parsedForm != 0 && !e.ASCII {
+		inside := (*quotedString)(v.ptr).inside
+		if _, canonical := endOfCanonical(inside, 0); canonical {
+			return append(append(append(dst, '"'), inside...), '"')
+		}
+	}
+	return appendQuoted(dst, v.Text(), e.ASCII)
+}
+
+func (e *Encoder) container(dst []byte, v Value, depth int) []byte {
+	if v.bits&parsedForm != 0 && !e.SortKeys && !e.ASCII && e.Colors == nil {
+		text := (*parsedContainer)(v.ptr).text
+		if e.Spill == nil || len(text) <= largestCopied {
+			if done, ok := e.reformat(dst, text, depth); ok {
+				return done
+			}
+		}
+	}
+	if v.Kind() == ArrayKind {
+		return e.array(dst, v.Items(), depth)
+	}
+	return e.object(dst, v, depth)
+}
+
+func (e *Encoder) array(dst []byte, elements []Value, depth int) []byte {
+	if len(elements) == 0 {
 		return e.mark(dst, arrayColor, "[]")
 	}
 	separator := "["
-	for _, element := range array {
+	for _, element := range elements {
 		dst = e.newline(e.mark(dst, arrayColor, separator), depth+1)
-		if dst, separator = e.value(dst, element, depth+1), ","; e.Spill != nil {
-			dst = e.Spill(dst)
-		}
+		dst = e.spill(e.value(dst, element, depth+1))
+		separator = ","
 	}
 	return e.mark(e.newline(dst, depth), arrayColor, "]")
 }
 
-func (e *Encoder) object(dst []byte, object Object, depth int) []byte {
-	layout := layoutOf(object)
-	if layout.text != nil {
-		return e.text(dst, layout.text, depth)
-	}
-	keys := Keys(object)
-	if len(keys) == 0 {
+func (e *Encoder) object(dst []byte, object Value, depth int) []byte {
+	if object.Len() == 0 {
 		return e.mark(dst, objectColor, "{}")
 	}
-	if e.SortKeys && len(keys) == len(layout.keys) {
-		keys = layout.sortedKeys()
-	} else if e.SortKeys {
-		keys = slices.Clone(keys)
-		slices.Sort(keys)
-	}
 	separator := "{"
-	for _, key := range keys {
+	member := func(key string, v Value) {
 		dst = e.newline(e.mark(dst, objectColor, separator), depth+1)
 		dst = e.unpaint(appendQuoted(e.paint(dst, keyColor), key, e.ASCII))
-		if dst = e.mark(dst, objectColor, ":"); e.Pretty {
+		dst = e.mark(dst, objectColor, ":")
+		if e.Pretty {
 			dst = append(dst, ' ')
 		}
-		dst, separator = e.value(dst, object[key], depth+1), ","
+		dst = e.spill(e.value(dst, v, depth+1))
+		separator = ","
+	}
+	if e.SortKeys {
+		for _, key := range object.SortedKeys() {
+			v, _ := object.Get(key)
+			member(key, v)
+		}
+	} else {
+		for place, v := range object.All() {
+			member(object.KeyAt(place).Text(), v)
+		}
 	}
 	return e.mark(e.newline(dst, depth), objectColor, "}")
+}
+
+func (e *Encoder) spill(dst []byte) []byte {
+	if e.Spill == nil {
+		return dst
+	}
+	return e.Spill(dst)
 }
 
 func (e *Encoder) newline(dst []byte, depth int) []byte {

@@ -2,107 +2,154 @@ package value
 
 import (
 	"bytes"
-	"encoding/json"
 	"math"
 	"strconv"
+	"strings"
+	"unsafe"
 )
 
 // exactDigits is how many decimal digits survive the trip through a float64.
 const exactDigits = 15
 
-// Number returns the value of a number literal. It is an int or a float64,
-// which gojq computes with fastest, unless that would be printed differently.
-func Number(literal []byte) any {
-	digits := bytes.TrimPrefix(literal, []byte("-"))
+// Literal returns the number that text spells, which must be one. The number
+// keeps the text, unless its float64 is printed just so.
+func Literal(text string) Value {
+	digits := strings.TrimPrefix(text, "-")
 	if len(digits) > exactDigits {
-		return json.Number(appendLiteral(nil, literal))
+		return withText(NumberKind, text)
 	}
-	n, scale := 0, 0
-	for _, c := range digits {
-		switch {
-		case c-'0' <= 9:
-			n, scale = n*10+int(c-'0'), scale*10
+	var n, scale int64
+	for i := range len(digits) {
+		switch c := digits[i]; {
+		case isDigit(c):
+			n, scale = n*10+int64(c-'0'), scale*10
 		case c == '.':
 			scale = 1
 		default:
-			return json.Number(appendLiteral(nil, literal))
+			return unusualLiteral(text)
 		}
 	}
-	magnitude := n
-	if len(digits) < len(literal) {
-		n = -n
+	f := float64(n)
+	if scale > 0 {
+		// A float64 is printed without zeros at its end, and with an exponent if small.
+		if n%10 == 0 || n*10000 < scale {
+			return withText(NumberKind, text)
+		}
+		f /= float64(scale)
 	}
+	if len(digits) < len(text) {
+		f = -f
+	}
+	return Value{unsafe.Pointer(&floatTags.literal), math.Float64bits(f)}
+}
+
+func unusualLiteral(text string) Value {
+	switch strings.TrimLeft(text, "+-")[0] | 0x20 {
+	case 'n', 's':
+		return Number(math.NaN())
+	case 'i':
+		return Number(literalFloat(text))
+	}
+	return withText(NumberKind, text)
+}
+
+func literalFloat(text string) float64 {
+	f, _ := strconv.ParseFloat(text, 64) // Out of range, it gives an infinity as jq does.
+	return f
+}
+
+// ParseNumber returns the number that all of text spells, in any way that jq accepts.
+func ParseNumber(text string) (Value, bool) {
+	rest := withoutSign(text)
+	for _, name := range []string{"nan", "snan", "inf", "infinity"} {
+		if len(rest) == len(name) && strings.EqualFold(rest, name) {
+			return Literal(text), true
+		}
+	}
+	rest, whole := withoutDigits(rest)
+	rest, fraction := withoutDigits(strings.TrimPrefix(rest, "."))
+	valid := whole || fraction
+	if valid && rest != "" && rest[0]|0x20 == 'e' {
+		rest, valid = withoutDigits(withoutSign(rest[1:]))
+	}
+	if !valid || rest != "" {
+		return Null, false
+	}
+	return Literal(text), true
+}
+
+func withoutSign(text string) string {
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		return text[1:]
+	}
+	return text
+}
+
+func withoutDigits(text string) (rest string, found bool) {
+	i := 0
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	return text[i:], i > 0
+}
+
+// isLiteral reports whether a number was written, and not computed.
+func (v Value) isLiteral() bool { return v.ptr != unsafe.Pointer(&floatTags.computed) }
+
+// Negate returns minus a number. A literal keeps its digits, and a literal zero has no sign.
+func Negate(v Value) (Value, error) {
 	switch {
-	case scale == 0 && (n != 0 || len(digits) == len(literal)):
-		return n
-	case n%10 != 0 && magnitude*10000 >= scale:
-		return float64(n) / float64(scale)
+	case v.Kind() != NumberKind:
+		return Null, Errorf("%v cannot be negated", v)
+	case !v.isLiteral():
+		return Number(-v.float()), nil
+	case v.isFloat():
+		return Value{v.ptr, math.Float64bits(0 - v.float())}, nil
 	}
-	return json.Number(appendLiteral(nil, literal))
+	d := parseDecimal(v.plainText())
+	d.negative = !d.negative && !d.isZero()
+	return withText(NumberKind, View(d.append(nil))), nil
 }
 
-// appendLiteral appends a literal as jq spells it: every digit is kept, in the
-// scientific notation of decimal arithmetic where there is an exponent to show.
-func appendLiteral(dst, literal []byte) []byte {
-	if literal[0] == '-' {
-		dst, literal = append(dst, '-'), literal[1:]
+func appendNumber(dst []byte, v Value) []byte {
+	if v.isFloat() {
+		return appendFloat(dst, v.float())
 	}
-	mantissa, exponent := literal, 0
-	if e := bytes.IndexAny(literal, "eE"); e >= 0 {
-		parsed, err := strconv.ParseInt(string(literal[e+1:]), 10, 32)
-		if err != nil {
-			return append(dst, literal...)
-		}
-		mantissa, exponent = literal[:e], int(parsed)
+	text := v.plainText()
+	if isCanonicalNumber(text) {
+		return append(dst, text...)
 	}
-	whole, fraction, _ := bytes.Cut(mantissa, []byte("."))
-	digits := append(append(make([]byte, 0, 32), whole...), fraction...)
-	for len(digits) > 1 && digits[0] == '0' {
-		digits = digits[1:]
-	}
-	exponent -= len(fraction)
-	point := exponent + len(digits)
-	if exponent <= 0 && point > -6 {
-		return appendPlain(dst, digits, point)
-	}
-	dst = append(appendPlain(dst, digits, 1), 'E')
-	if point > 0 {
-		dst = append(dst, '+')
-	}
-	return strconv.AppendInt(dst, int64(point-1), 10)
+	return parseDecimal(text).append(dst)
 }
 
-// appendPlain appends digits with the decimal point after that many of them.
-func appendPlain(dst, digits []byte, point int) []byte {
-	if point >= len(digits) {
-		return append(dst, digits...)
+// isCanonicalNumber reports whether jq writes a literal just so. It errs on the side of false.
+func isCanonicalNumber(text string) bool {
+	text = strings.TrimPrefix(text, "-")
+	rest, whole := withoutDigits(text)
+	if !whole || text[0] == '0' && len(text)-len(rest) > 1 {
+		return false
 	}
-	if point > 0 {
-		return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
+	if rest == "" {
+		return true
 	}
-	return append(append(dst, "0.000000"[:2-point]...), digits...)
+	after, fraction := withoutDigits(rest[1:])
+	return rest[0] == '.' && fraction && after == "" && !strings.HasPrefix(rest, ".000000")
 }
 
-// appendInt appends a computed integer, which in jq is a float64.
-func appendInt(dst []byte, n int) []byte {
-	if wide := int64(n); wide < -1<<53 || wide > 1<<53 {
-		return AppendFloat(dst, float64(n))
-	}
-	return strconv.AppendInt(dst, int64(n), 10)
-}
-
-// AppendFloat appends a computed number as jq spells it.
-func AppendFloat(dst []byte, f float64) []byte {
-	if math.IsNaN(f) {
-		return append(dst, "null"...)
-	}
-	f = max(-math.MaxFloat64, min(f, math.MaxFloat64))
+// appendFloat appends a computed number as jq spells it.
+func appendFloat(dst []byte, f float64) []byte {
 	size := math.Abs(f)
-	if size != 0 && size < 1e-4 {
+	switch {
+	case size < 1e15 && f != 0 && f == float64(int64(f)):
+		return strconv.AppendInt(dst, int64(f), 10)
+	case math.IsNaN(f):
+		return append(dst, "null"...)
+	case size != 0 && size < 1e-4:
 		return strconv.AppendFloat(dst, f, 'e', -1, 64)
 	}
+	f = max(-math.MaxFloat64, min(f, math.MaxFloat64))
 	plain := strconv.AppendFloat(dst, f, 'f', -1, 64)
-	if zeros := len(plain) - len(bytes.TrimRight(plain, "0")); size > 1 && zeros > exactDigits {
+	if size > 1e15 && len(plain)-len(bytes.TrimRight(plain, "0")) > exactDigits {
 		return strconv.AppendFloat(dst, f, 'e', -1, 64)
 	}
 	return plain

@@ -1,60 +1,132 @@
 package value
 
 import (
-	"encoding/binary"
 	"math/bits"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
-)
+// A quotedString is a string of the input that is decoded when it is first read.
+type quotedString struct {
+	inside string // the quotes
+	text   string // empty until then
+}
 
-// shortEscapes maps a byte to the letter that jq writes for it after a backslash.
-var shortEscapes = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
+func (d *Decoder) quotedString(inside string) Value {
+	q := &d.quoted.take(1)[0]
+	q.inside, q.text = inside, ""
+	return Value{unsafe.Pointer(q), uint64(StringKind) | parsedForm}
+}
 
-// nextSpecial returns the position, from i on, of the first byte that is not
-// printable ASCII or is a quote or a backslash, or len(text).
-func nextSpecial(text []byte, i int) int {
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:])
-		// Flipping one bit makes the quote the byte that follows the control characters.
-		low, backslash := (word^(ones*0x02))-ones*0x21, (word^(ones*'\\'))-ones
-		if found := (low | backslash | (word + ones) | word) & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
+func (v Value) indirectText() string {
+	if v.bits&growingForm != 0 {
+		return View((*(*[]byte)(v.ptr))[:v.bits>>lengthShift])
 	}
-	for i < len(text) && text[i]-' ' < 0x7f-' ' && text[i] != '"' && text[i] != '\\' {
-		i++
+	q := (*quotedString)(v.ptr)
+	if q.text == "" {
+		q.text = unquoted(q.inside)
+	}
+	return q.text
+}
+
+// unquoted returns the text for what stands between a string's quotes.
+func unquoted(inside string) string {
+	if strings.IndexByte(inside, '\\') < 0 && utf8.ValidString(inside) {
+		return inside
+	}
+	text, _ := ndjson.Unquote(nil, bytesOf(inside))
+	return View(text)
+}
+
+// AppendText appends the text of a string, and the JSON of any other value.
+func (v Value) AppendText(dst []byte) []byte {
+	switch {
+	case v.Kind() != StringKind:
+		return v.AppendJSON(dst)
+	case v.bits&parsedForm != 0:
+		dst, _ = ndjson.Unquote(dst, bytesOf((*quotedString)(v.ptr).inside))
+		return dst
+	}
+	return append(dst, v.Text()...)
+}
+
+// concatenate joins two strings. A long result keeps its buffer, so that adding
+// to it again and again takes linear time.
+func concatenate(a, b Value) Value {
+	const long = 128
+	left, right := a.Text(), b.Text()
+	length := len(left) + len(right)
+	if length < long {
+		return String(left + right)
+	}
+	var buffer *[]byte
+	if a.bits&growingForm != 0 && len(*(*[]byte)(a.ptr)) == len(left) {
+		buffer = (*[]byte)(a.ptr)
+	} else {
+		buffer = new(append(make([]byte, 0, length), left...))
+	}
+	*buffer = append(*buffer, right...)
+	return Value{unsafe.Pointer(buffer), uint64(length)<<lengthShift | growingForm | uint64(StringKind)}
+}
+
+// Split returns the array of the pieces of text between separators.
+func Split(text, separator string) Value {
+	if text == "" {
+		return EmptyArray
+	}
+	pieces := NewArray(strings.Count(text, separator) + 1)
+	for piece := range strings.SplitSeq(text, separator) {
+		pieces.Add(String(piece))
+	}
+	return pieces.Value()
+}
+
+// skipCharacters returns the position after the first n characters of text.
+func skipCharacters(text string, n int) int {
+	i := 0
+	for n >= 8 && i+8 <= len(text) && wordAt(text, i)&highs == 0 {
+		i, n = i+8, n-8
+	}
+	for ; i < len(text); i++ {
+		if !utf8.RuneStart(text[i]) {
+			continue
+		}
+		if n == 0 {
+			break
+		}
+		n--
 	}
 	return i
 }
 
-// hasControl reports whether text holds a byte that JSON wants escaped.
-func hasControl(text []byte) bool {
-	var found uint64
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		found |= (word - ones*' ') &^ word
+// CountCharacters returns the length of valid UTF-8 in code points.
+func CountCharacters(text string) int {
+	count, i := len(text), 0
+	for ; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i)
+		count -= bits.OnesCount64(word &^ (word << 1) & highs)
 	}
-	for _, c := range text {
-		if c < ' ' {
-			return true
+	for ; i < len(text); i++ {
+		if !utf8.RuneStart(text[i]) {
+			count--
 		}
 	}
-	return found&highs != 0
+	return count
 }
 
-// appendQuoted appends s as a JSON string, with only ASCII in it if asked.
-func appendQuoted(dst []byte, s string, ascii bool) []byte {
-	text := unsafe.Slice(unsafe.StringData(s), len(s))
+// shortEscapes maps a byte to the letter that jq writes for it after a backslash.
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
+
+// appendQuoted appends text as a JSON string, with only ASCII in it if asked.
+func appendQuoted(dst []byte, text string, ascii bool) []byte {
 	dst = append(dst, '"')
 	from := 0
 	for i := nextSpecial(text, 0); i < len(text); i = nextSpecial(text, i) {
-		r, size := utf8.DecodeRune(text[i:])
+		r, size := utf8.DecodeRuneInString(text[i:])
 		if size > 1 && !ascii {
 			i += size
 			continue
@@ -66,8 +138,6 @@ func appendQuoted(dst []byte, s string, ascii bool) []byte {
 		case r > 0xffff:
 			high, low := utf16.EncodeRune(r)
 			dst = appendEscape(appendEscape(dst, high), low)
-		case r == utf8.RuneError && !ascii:
-			dst = utf8.AppendRune(dst, r)
 		default:
 			dst = appendEscape(dst, r)
 		}
@@ -81,8 +151,6 @@ func appendEscape(dst []byte, r rune) []byte {
 	const hex = "0123456789abcdef"
 	return append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 }
-
-var replacement = []byte(string(utf8.RuneError))
 
 // ValidText returns s with U+FFFD for what is not UTF-8: as in jq, one for a
 // character that is cut short or out of range, and one for each stray byte.
@@ -100,8 +168,5 @@ func ValidText(s string) string {
 		}
 		valid, s = utf8.AppendRune(valid, r), s[size:]
 	}
-	return view(valid)
+	return View(valid)
 }
-
-// view returns text as a string that is only good while text stays unchanged.
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

@@ -1,0 +1,46 @@
+// Package rounded has the common functions of package math, rounded to the
+// nearest float64 in all but rare cases. So are those of jq's C library, while
+// Go's are often off in the last digit.
+package rounded
+
+import "math"
+
+// A wide is a number of about 100 bits, as the sum of two float64s. The low one
+// is what rounding the sum to the high one leaves.
+type wide struct{ high, low float64 }
+
+func sum(a, b float64) wide {
+	high := a + b
+	fromB := high - a
+	return wide{high, (a - (high - fromB)) + (b - fromB)}
+}
+
+func (a wide) plus(b wide) wide {
+	s := sum(a.high, b.high)
+	return sum(s.high, s.low+a.low+b.low)
+}
+
+func (a wide) minus(b wide) wide { return a.plus(b.scaled(-1)) }
+
+// scaled multiplies by a power of two, which is exact.
+func (a wide) scaled(factor float64) wide { return wide{a.high * factor, a.low * factor} }
+
+func (a wide) times(b wide) wide {
+	high := float64(a.high * b.high) // The conversion forbids fusing it with what follows.
+	return sum(high, math.FMA(a.high, b.high, -high)+a.high*b.low+a.low*b.high)
+}
+
+func (a wide) over(b wide) wide {
+	quotient := a.high / b.high
+	return sum(quotient, a.minus(b.times(of(quotient))).high/b.high)
+}
+
+func (a wide) sqrt() wide {
+	root := of(math.Sqrt(a.high))
+	return sum(root.high, a.minus(root.times(root)).high/(2*root.high))
+}
+
+func of(f float64) wide { return wide{high: f} }
+
+// isOrdinary reports whether f is far from zero and from infinity, where a wide loses its low half.
+func isOrdinary(f float64) bool { return 1e-290 < math.Abs(f) && math.Abs(f) < 1e290 }
