@@ -1,5 +1,10 @@
 package ndjson
 
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
 // isBoundary reports whether the line that starts at data[i] starts with a
 // bracket that cannot belong to what came before. No valid JSON value spans a
 // boundary, so input can be cut there without being parsed.
@@ -17,17 +22,29 @@ func isBoundary(data []byte, i int) bool {
 
 // lastBoundary returns the last boundary at or after from, or 0.
 func lastBoundary(data []byte, from int) int {
-	// Only the search forwards is vectorised, so it is made in ever earlier steps.
-	const step = 2048
-	for end, first := len(data), max(from-1, 0); end > first; end -= step {
-		boundary := 0
-		for at := endOfLine(data[:end], max(end-step, first)); at < end; at = endOfLine(data[:end], at+1) {
-			if isBoundary(data, at+1) {
-				boundary = at + 1
+	from = max(from, 1)
+	end := len(data)
+	for end-from >= blockSize {
+		start := end - min((end-from)&^(blockSize-1), windowSize)
+		var afterNewline, openers bitmap
+		markBytes(data[start-1:end-1], '\n', 0, afterNewline[:])
+		markBytes(data[start:end], '{', 0x20, openers[:])
+		for ; end > start; end -= blockSize {
+			block := end - blockSize
+			at := (block - start) / 8
+			found := binary.LittleEndian.Uint64(afterNewline[at:]) & binary.LittleEndian.Uint64(openers[at:])
+			for found != 0 {
+				last := bits.Len64(found) - 1
+				if isBoundary(data, block+last) {
+					return block + last
+				}
+				found &^= 1 << last
 			}
 		}
-		if boundary > 0 {
-			return boundary
+	}
+	for i := end - 1; i >= from; i-- {
+		if data[i-1] == '\n' && isBoundary(data, i) {
+			return i
 		}
 	}
 	return 0

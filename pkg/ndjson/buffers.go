@@ -1,20 +1,25 @@
 package ndjson
 
-import "sync"
+import (
+	"runtime"
+	"unsafe"
+)
 
 const (
 	// readRoom holds the text of any read: two bytes of UTF-16 make at most three of UTF-8.
 	readRoom = readSize*3/2 + 3
-	// longSize is the largest buffer that a batch keeps. A record that needs more
-	// is read in parts of this size and joined once it is whole, which takes twice
-	// its length at most. A buffer that grew in steps would take up to five times.
+	// longSize is the largest buffer that a batch keeps for its next use.
 	longSize = 16 * readSize
+	// partSize is as far as a buffer grows. A record that needs more is read in
+	// parts and joined once it is whole, which takes twice its length. Growing on
+	// in steps would take up to five times as much address space.
+	partSize = 16 * longSize
 )
 
 // buffers make room for long records, so that memory follows the records in
 // hand, and not the longest there has been or how many of them.
 type buffers struct {
-	long sync.Pool
+	spares spares
 	// parts are the start of a long record, and held is their length.
 	parts [][]byte
 	held  int
@@ -23,42 +28,55 @@ type buffers struct {
 // makeRoom returns a buffer that has room for a read. Either it starts with
 // text, or it is empty and text has become one of the parts.
 func (b *buffers) makeRoom(text []byte) []byte {
-	if cap(text)-len(text) >= readRoom {
+	need := len(text) + readRoom
+	if need <= cap(text) {
 		return text
 	}
 	if len(text) > readSize && b.held == 0 {
-		if spare, ok := b.long.Get().(*[]byte); ok && cap(*spare) >= len(text)+readRoom {
-			return append((*spare)[:0], text...)
+		if spare := b.spares.take(need); spare != nil {
+			return append(spare, text...)
 		}
 	}
-	if len(text)+readRoom <= longSize {
-		size := min(max(4*len(text), readSize/4)+readRoom, longSize)
-		return append(make([]byte, 0, size), text...)
+	if need > partSize || b.held > 0 {
+		b.parts = append(b.parts, text)
+		b.held += len(text)
+		return allocate[byte](partSize / 4)
 	}
-	b.parts = append(b.parts, text)
-	b.held += len(text)
-	return make([]byte, 0, longSize)
+	// Each size is a quarter of the next, so that little is copied.
+	size := partSize
+	for size/4 >= need {
+		size /= 4
+	}
+	if len(text) < bulk {
+		size = bulk + readRoom
+	}
+	return append(allocate[byte](size), text...)
 }
 
-// join returns the parts and then text in one buffer.
-func (b *buffers) join(text []byte) []byte {
+// join puts the parts in front of text, in one buffer.
+func (b *buffers) join(text *[]byte) {
 	if b.held == 0 {
-		return text
+		return
 	}
-	// The room to spare lets the buffer serve the next record of about this length.
-	whole := make([]byte, 0, b.held+len(text)+longSize/2)
+	whole := allocate[byte](b.held + len(*text) + readRoom)
 	for _, part := range b.parts {
 		whole = append(whole, part...)
 	}
-	b.parts, b.held = nil, 0
-	return append(whole, text...)
+	whole = append(whole, *text...)
+	*text, b.parts, b.held = whole, nil, 0
+	collect()
 }
 
-// takeIfLong takes back a buffer that a batch should not keep, and reports whether it did.
-func (b *buffers) takeIfLong(buffer []byte) bool {
-	if cap(buffer) <= longSize {
-		return false
+// collect frees what text longer than a part has left behind. The collector
+// has just counted that as in use, and by itself would first let the heap grow
+// to several times its size.
+func collect() { runtime.GC() }
+
+// allocate returns an empty slice with the given capacity.
+func allocate[T byte | node](capacity int) []T {
+	room := make([]T, capacity)
+	if size := capacity * int(unsafe.Sizeof(room[0])); size > longSize {
+		askForHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&room[0])), size))
 	}
-	b.long.Put(&buffer)
-	return true
+	return room[:0]
 }

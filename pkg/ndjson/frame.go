@@ -35,17 +35,17 @@ func (f *framer) fill(b *Batch, raw []byte) {
 			err = errors.Join(err, f.skipLine(b))
 		}
 		if err != nil {
-			b.data = f.buffers.join(b.data)
+			f.buffers.join(&b.data)
 			b.end(err)
-			return
-		}
-		if f.cut(b, fresh) {
 			return
 		}
 		if f.buffers.held == 0 {
 			f.limit = f.limitFor(b.data)
 		}
-		if f.buffers.held+len(b.data) > f.limit {
+		if f.cut(b, fresh) {
+			return
+		}
+		if f.isOverLimit(b) {
 			f.refuse(b)
 			return
 		}
@@ -57,12 +57,11 @@ func (f *framer) fill(b *Batch, raw []byte) {
 func (f *framer) cut(b *Batch, fresh int) bool {
 	held := f.buffers.held
 	boundary := f.lastBoundary(b.data, fresh)
-	if boundary == 0 && (f.options.Mode == Lines || !f.wait.worthParsing(b.data[f.wait.seen-held:])) {
+	if boundary == 0 && !f.worthParsing(b) {
 		return false
 	}
-	data := f.buffers.join(b.data)
-	b.data = data
-	end := 0
+	f.buffers.join(&b.data)
+	data, end := b.data, 0
 	if boundary > 0 {
 		end = held + boundary
 		f.pass(data[:end])
@@ -81,6 +80,17 @@ func (f *framer) cut(b *Batch, fresh int) bool {
 	}
 	return end > 0
 }
+
+// worthParsing reports whether the pending record may now be settled.
+func (f *framer) worthParsing(b *Batch) bool {
+	if f.options.Mode == Lines {
+		return false
+	}
+	// What is about to be refused may be a damaged record with good ones after it.
+	return f.wait.follow(b.data[f.wait.seen-f.buffers.held:]) || f.wait.lines > 0 && f.isOverLimit(b)
+}
+
+func (f *framer) isOverLimit(b *Batch) bool { return f.buffers.held+len(b.data) > f.limit }
 
 func (f *framer) lastBoundary(data []byte, from int) int {
 	if f.options.Mode != Lines {
@@ -102,7 +112,7 @@ func isUnfinishedLine(text []byte) bool {
 	return startsRecord(text) && last != '}' && !isSpace(last) && endOfLine(text, 0) == len(text)
 }
 
-// pass moves on to a boundary.
+// pass moves on over text that ends at a boundary, or that is dropped.
 func (f *framer) pass(passed []byte) {
 	f.position = position{line: f.line + bytes.Count(passed, newline)}
 	f.wait = wait{}

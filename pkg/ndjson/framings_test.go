@@ -27,13 +27,15 @@ var framings = []struct {
 	{"prefixes", values, "12:00 {\"b\":2}\napp=\"x\" {\"c\":3}", `1 noise | 1 {"b":2} | 2 noise | 2 {"c":3}`},
 	{"log of escaped JSON", values, `DEBUG Call { args: "{\"cmd\":\"ls\"}", id: "c" }`, "1 noise"},
 	{"log of a map", values, `DEBUG args=Object {"cmd": String("ls")}`, "1 noise"},
+	{"log around JSON", values, `DEBUG m="x" body={"a":1} Span { id: 2 }`, "1 noise"},
 	{"padding", values, "\x00\x00\n\x00{\"a\":1}\nok\x00\x00\x00\x00ok", `1 noise | 2 noise | 2 {"a":1} | 3 noise`},
 	{"old encoding", values, "d\xe9j\xe0 termin\xe9\x03", "1 noise"},
 
 	// Damage.
 	{"appended UTF-16", values, "{}\n{\x00}\x00\n\x00", "1 {} | 2 damaged | 3 noise"},
 	{"binary", values, "\x8b\xff\xfea\n\x01\x02 {\"a\":1}", `1 damaged | 2 damaged | 2 {"a":1}`},
-	{"unused bad strings", values, "{\"a\":[\"\\d\"]}\n{\"\\u12\":1}\n{\"a\":\"\t\"}", "1 damaged | 2 damaged | 3 damaged"},
+	{"bad escapes", values, `{"a":["\d"]}` + "\n" + `{"\u12":1}`, "1 damaged | 2 damaged"},
+	{"raw tab", values, "{\"a\":\"\t\"}", "1 damaged"},
 	{"cut in a string", values, "{\"a\":\"x\n{\"b\":2}\n", `1 damaged | 2 {"b":2}`},
 	{"line break in a string", values, "{\"a\":\"x\ny\",\"b\":1}\n", "1 damaged | 2 damaged"},
 	{"cut before a value", values, "{\"a\":\n\n{\"b\":2}\r\n{\"c\":3}\n", `1 damaged | 3 {"b":2} | 4 {"c":3}`},
@@ -41,6 +43,8 @@ var framings = []struct {
 	{"cut twice", values, "{\"a\":\n{\"b\":\n{\"c\":3}\nbye\n{}", `1 damaged | 2 damaged | 3 {"c":3} | 4 noise | 5 {}`},
 	{"cut after an inner object", values, "{\"a\":{\"b\":2}\n{}", "1 damaged | 2 {}"},
 	{"cut list at the margin", values, "{\"a\":[\n{\"b\":1},\n{\"c\":2},\n", "1 damaged"},
+	{"end of a record", values, "done\"}]}}\nne\"}}{\"a\":1}", `1 damaged | 2 damaged | 2 {"a":1}`},
+	{"end of an element", elements, `[{"a":1},07"},{"b":2}]`, `1 {"a":1} | 1 damaged | 1 {"b":2}`},
 	{"garbled behind a prefix", values, `12:00 {"a":?}`, "1 damaged"},
 	{"glued", values, `{"a":"x{"b":"}"}{"c":3}`, `1 damaged | 1 {"b":"}"} | 1 {"c":3}`},
 	{"garbled indented", values, "{\n \"a\": oops,\n \"b\": [\n  {\"c\": 1}\n ]\n}\n{}", "1 damaged | 7 {}"},
@@ -50,7 +54,8 @@ var framings = []struct {
 	{"garbled indented element", elements, "[\n {\n  \"a\": ?\n },\n {}\n]\n", "2 damaged | 5 {}"},
 
 	// Events. Up to the first fault, these are what jq 1.8 gives.
-	{"events", stream, "{\"a\":[1,\n{}],\"a\":\"x\"}", `1 [["a",0],1] | 2 [["a",1],{}] | 2 [["a",1]] | 2 [["a"],"x"] | 2 [["a"]]`},
+	{"events", stream, "{\"a\":[1,\n{}]}", `1 [["a",0],1] | 2 [["a",1],{}] | 2 [["a",1]] | 2 [["a"]]`},
+	{"duplicate keys", stream, `{"a":1,"a":"x"}`, `1 [["a"],1] | 1 [["a"],"x"] | 1 [["a"]]`},
 	{"top-level events", stream, "[] 1\n\"a\"nan", `1 [[],[]] | 1 [[],1] | 2 [[],"a"] | 2 [[],nan]`},
 	{"cut after a leaf", stream, "[1,\n[2,3 ", "1 [[0],1] | 2 [[1,0],2] | 1 damaged"},
 	{"cut after a container", stream, "[[]", "1 [[0],[]] | 1 damaged"},

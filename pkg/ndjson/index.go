@@ -10,10 +10,10 @@ const (
 	largeSize = 64 << 10
 	// pieceNodes is how many nodes a piece has before the next one is begun.
 	pieceNodes = 4 << 10
-	// An index may have a node for every bytesPerNode bytes of data, within these
-	// bounds. The lower one is more than a piece can need.
+	// An index may always have minNodes, which is more than a piece can need.
+	// From there to maxNodes, it may have one for every bytesPerNode of text.
+	minNodes, maxNodes = largeSize, 4 << 20
 	bytesPerNode       = 8
-	minNodes, maxNodes = 4 * largeSize, 8 << 20
 )
 
 // An index says where the values of one record are.
@@ -22,6 +22,9 @@ type index struct {
 	nodes []node
 	// large leads from the start of each large container to its end.
 	large map[int]int
+	// keys can be used if hasKeyTable is set.
+	keys        keyTable
+	hasKeyTable bool
 	// scratch is for decoding strings.
 	scratch []byte
 
@@ -35,6 +38,7 @@ type node struct {
 	next                int32 // the next sibling, 0 if there is none, or nextUnindexed
 	kind                Kind
 	children            children
+	sameSlot            uint8 // see keyTable
 }
 
 const nextUnindexed = -1
@@ -50,6 +54,7 @@ const (
 
 func (x *index) reset() {
 	x.nodes, x.large = x.nodes[:0], nil
+	x.keys, x.hasKeyTable = keyTable{}, false
 	x.overflowed, x.escapedKeys, x.looseNumbers = false, false, false
 }
 
@@ -57,23 +62,27 @@ func (x *index) reset() {
 // still writes to.
 func (x *index) node(at int) *node { return &x.nodes[:cap(x.nodes)][at] }
 
-// newNode adds a node, which is not cleared, and returns its position.
-func (p *parser) newNode() int {
+func (p *parser) addNode() {
 	if len(p.nodes) == cap(p.nodes) {
 		p.makeRoom()
 	}
-	p.nodes = p.nodes[:len(p.nodes)+1]
-	return len(p.nodes) - 1
+	p.nodes = append(p.nodes, node{})
 }
 
 func (p *parser) makeRoom() {
-	limit := min(max(len(p.data)/bytesPerNode, minNodes), maxNodes)
-	if len(p.nodes) >= limit {
+	count := len(p.nodes)
+	if count < minNodes {
+		p.nodes = append(allocate[node](max(4*count, 16)), p.nodes...)
+		return
+	}
+	limit := min(len(p.data)/bytesPerNode, maxNodes)
+	covered := int(p.nodes[count-1].start - p.nodes[0].start)
+	if p.overflowed || count >= limit || count > covered/bytesPerNode {
 		p.nodes, p.overflowed = p.nodes[:0], true
 		return
 	}
-	size := min(max(4*len(p.nodes), 16), limit)
-	p.nodes = append(make([]node, 0, size), p.nodes...)
+	// Room that is never used takes no memory, but more steps would.
+	p.nodes = append(allocate[node](limit), p.nodes...)
 }
 
 func (x *index) noteLarge(start, end int) {
@@ -83,12 +92,13 @@ func (x *index) noteLarge(start, end int) {
 	x.large[start] = end
 }
 
-func largeNode(data []byte, start, end int) node {
-	n := node{start: int32(start), end: int32(end), kind: Array, children: unindexed}
+// setUnindexed makes n the container at data[start:end].
+func (n *node) setUnindexed(data []byte, start, end int) {
+	n.start, n.end = int32(start), int32(end)
+	n.kind, n.children = Array, unindexed
 	if data[start] == '{' {
 		n.kind = Object
 	}
-	return n
 }
 
 // first returns the first value inside a container of the given kind.
@@ -140,17 +150,16 @@ func (p *parser) child(i int, kind Kind) Value {
 	if isCloser(p.data[i]) {
 		return Value{}
 	}
-	var member node
-	if kind == Object {
-		i = p.key(&member, i)
-	}
 	at := len(p.nodes)
+	p.addNode()
+	if kind == Object {
+		i = p.key(i, 0)
+	}
 	if isOpener(p.data[i]) && p.large[i] > 0 {
-		p.nodes = append(p.nodes, largeNode(p.data, i, p.large[i]))
+		p.nodes[at].setUnindexed(p.data, i, p.large[i])
 	} else {
 		p.value(i, 0)
 	}
-	n := &p.nodes[at]
-	n.keyStart, n.keyLength, n.next = member.keyStart, member.keyLength, nextUnindexed
+	p.nodes[at].next = nextUnindexed
 	return Value{p, int32(at)}
 }

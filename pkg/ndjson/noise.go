@@ -28,19 +28,52 @@ func (s *splitter) looksLikeRecord(line []byte) bool {
 	if line[len(line)-1] != '}' {
 		return false
 	}
-	start := matchingBrace(line)
-	if start < 0 {
-		return hasKey(line) || bytes.HasSuffix(line, []byte(`"}`))
+	if matchingBrace(line) < 0 {
+		endsInString := bytes.HasSuffix(bytes.TrimRight(line, "]}"), []byte(`"`))
+		return endsInString || endOfKey(line) >= 0
 	}
-	// Agents print no space after a key, but the debug output of most languages does.
-	object := line[start:]
-	_, value, _ := bytes.Cut(object, []byte(`":`))
-	return startsRecord(object) && len(value) > 0 && value[0] != ' '
+	return s.hasStrayKey(line)
 }
 
-// hasKey reports whether text has a colon after a quote that is not escaped.
-func hasKey(text []byte) bool {
-	return bytes.Count(text, []byte(`":`)) > bytes.Count(text, []byte(`\":`))
+// hasStrayKey reports whether line has a key outside any whole object. Agents
+// print no space after a key, but the debug output of most languages does, so
+// such a key does not count.
+func (s *splitter) hasStrayKey(line []byte) bool {
+	for {
+		end := endOfKey(line)
+		if end < 0 {
+			return false
+		}
+		if byteAt(line, end) == ' ' {
+			line = line[end:]
+			continue
+		}
+		start := bytes.Index(line[:end], []byte(`{"`))
+		if start < 0 {
+			return true
+		}
+		n := s.valueLength(line[start:])
+		if n < 0 {
+			return true
+		}
+		line = line[start+n:]
+	}
+}
+
+// endOfKey returns the position after the first colon that follows a quote
+// which is not escaped, or -1.
+func endOfKey(text []byte) int {
+	for from := 0; ; {
+		n := bytes.Index(text[from:], []byte(`":`))
+		if n < 0 {
+			return -1
+		}
+		quote := from + n
+		from = quote + len(`":`)
+		if byteAt(text, quote-1) != '\\' {
+			return from
+		}
+	}
 }
 
 // notRecord returns the fault for bytes that have no trace of a record.

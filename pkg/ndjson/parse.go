@@ -60,17 +60,22 @@ type parser struct {
 func (p *parser) parse(i int) int {
 	p.index.reset()
 	p.lines = 0
+	p.addNode()
 	end := p.value(i, 0)
 	if p.overflowed && end >= 0 {
-		p.nodes = []node{largeNode(p.data, i, end)}
+		p.nodes = make([]node, 1)
+		p.nodes[0].setUnindexed(p.data, i, end)
 	}
+	p.hasKeyTable = len(p.nodes) <= len(p.keys) && !p.escapedKeys && !p.overflowed
 	return end
 }
 
-// value adds the nodes of the value at data[i].
+// value fills in the last node with the value at data[i], and adds the nodes of
+// all that it holds.
 func (p *parser) value(i, depth int) int {
-	at := p.newNode()
-	n := node{start: int32(i)}
+	at := len(p.nodes) - 1
+	n := &p.nodes[at]
+	n.start = int32(i)
 	var end int
 	switch c := byteAt(p.data, i); {
 	case c == '"':
@@ -79,103 +84,103 @@ func (p *parser) value(i, depth int) int {
 		if end >= 0 {
 			end++
 		}
-	case isOpener(c):
-		p.nodes[at] = n
-		return p.container(at, i, depth)
-	default:
+	case !isOpener(c):
 		n.kind, end = p.word(i)
+	case depth >= MaxDepth:
+		return p.fail(i, tooDeep)
+	default:
+		if c == '{' {
+			n.kind = Object
+			end = p.members(i+1, depth+2)
+		} else {
+			n.kind = Array
+			end = p.elements(i+1, depth+1)
+		}
+		n = p.node(at)
+		if len(p.nodes) > at+1 {
+			n.children = indexed
+		}
+		if end-i >= largeSize {
+			p.noteLarge(i, end)
+		}
 	}
 	n.end = int32(end)
-	p.nodes[at] = n
 	return end
 }
 
-// container completes the node of the array or object at data[i], and adds
-// those of all that it holds. Most of the time that streamq takes is spent
-// here, so what is common in compact JSON is done without a call.
-func (p *parser) container(parent, i, depth int) int {
-	if depth >= MaxDepth {
-		return p.fail(i, tooDeep)
+// elements reads an array from after its bracket.
+func (p *parser) elements(i, depth int) int {
+	i = p.skipSpace(i)
+	if byteAt(p.data, i) == ']' {
+		return i + 1
 	}
-	data, start := p.data, i
-	closer, kind := closerOf(data[i]), Array
-	depth++
-	if closer == '}' {
-		kind = Object
-		depth++
-	}
-	i = p.skipSpace(i + 1)
-	for more := byteAt(data, i) != closer; more; {
-		at := p.newNode()
-		n := &p.nodes[at]
-		*n = node{}
-		if kind == Object {
-			if byteAt(data, i) != '"' {
-				return p.fail(i, noKey)
-			}
-			quote := p.nearby(&p.specials, i+1)
-			if byteAt(data, quote) == '"' && byteAt(data, quote+1) == ':' {
-				n.keyStart, n.keyLength = int32(i+1), int32(quote-i-1)
-				i = p.skipSpace(quote + 2)
-			} else {
-				i = p.key(n, i)
-			}
-			if i < 0 {
-				return -1
-			}
+	for {
+		p.addNode()
+		at := len(p.nodes) - 1
+		i = p.value(i, depth)
+		if i < 0 {
+			return -1
 		}
-		n.start = int32(i)
-		switch c := byteAt(data, i); {
-		case c == '"':
-			quote := p.nearby(&p.stops, i+1)
-			if byteAt(data, quote) != '"' {
-				quote = p.closingQuote(i + 1)
-			}
-			if quote < 0 {
-				return -1
-			}
-			n.kind, i = String, quote+1
-		case isOpener(c):
-			i = p.container(at, i, depth)
-			n = p.node(at)
-		default:
-			n.kind, i = p.word(i)
+		i = p.skipSpace(i)
+		if byteAt(p.data, i) != ',' {
+			return p.closer(i, ']')
+		}
+		p.node(at).next = int32(len(p.nodes))
+		i = p.skipSpace(i + 1)
+	}
+}
+
+// members reads an object from after its brace.
+func (p *parser) members(i, depth int) int {
+	object := len(p.nodes) - 1
+	i = p.skipSpace(i)
+	if byteAt(p.data, i) == '}' {
+		return i + 1
+	}
+	for {
+		var reached progress
+		i, reached = p.plainMembers(i, object)
+		if reached == atKey {
+			p.addNode()
+			i = p.key(p.skipSpace(i), object)
+		}
+		at := len(p.nodes) - 1
+		if reached != afterValue && i >= 0 {
+			i = p.value(p.skipSpace(i), depth)
 		}
 		if i < 0 {
 			return -1
 		}
-		n.end = int32(i)
 		i = p.skipSpace(i)
-		switch byteAt(data, i) {
-		case ',':
-			n.next = int32(len(p.nodes))
-			i = p.skipSpace(i + 1)
-		case closer:
-			more = false
-		default:
-			return p.fail(i, noComma)
+		if byteAt(p.data, i) != ',' {
+			return p.closer(i, '}')
 		}
+		p.node(at).next = int32(len(p.nodes))
+		i = p.skipSpace(i + 1)
 	}
-	n := p.node(parent)
-	n.kind, n.end = kind, int32(i+1)
-	if len(p.nodes) > parent+1 {
-		n.children = indexed
-	}
-	if i-start >= largeSize {
-		p.noteLarge(start, i+1)
+}
+
+func (p *parser) closer(i int, want byte) int {
+	if byteAt(p.data, i) != want {
+		return p.fail(i, noComma)
 	}
 	return i + 1
 }
 
-// key notes in n the key whose first quote is data[i], and returns where the
-// member's value starts.
-func (p *parser) key(n *node, i int) int {
+// key makes the last node a member of object, with the key at data[i], and
+// returns where its value starts.
+func (p *parser) key(i, object int) int {
+	if byteAt(p.data, i) != '"' {
+		return p.fail(i, noKey)
+	}
 	quote := p.closingQuote(i + 1)
 	if quote < 0 {
 		return -1
 	}
-	key := p.data[i+1 : quote]
+	key, at := p.data[i+1:quote], len(p.nodes)-1
+	n := &p.nodes[at]
 	n.keyStart, n.keyLength = int32(i+1), int32(len(key))
+	p.keys.add(slotOf(object, len(key), p.data[i+1], p.data[quote-1]), n, at)
 	if bytes.IndexByte(key, '\\') >= 0 {
 		p.escapedKeys = true
 	}

@@ -23,9 +23,6 @@ func (q *queue) empty() bool { return len(q.sources) == 0 }
 
 // fill makes b the next batch.
 func (q *queue) fill(b *Batch, raw []byte) {
-	if q.buffers.takeIfLong(b.data) {
-		b.data, b.splitter = nil, splitter{}
-	}
 	*b = Batch{Source: q.sources[0].Name, First: q.open == nil, data: b.data[:0], splitter: b.splitter}
 	b.splitter.options = q.options
 	if b.First {

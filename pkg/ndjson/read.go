@@ -6,7 +6,6 @@ import (
 	"iter"
 	"math"
 	"runtime"
-	"sync"
 )
 
 const (
@@ -73,8 +72,9 @@ func From(name string, r io.Reader) []Source {
 // output back. A source that fails ends in a batch with Err set, and the next
 // one is still read.
 //
-// Results are reused along with their batches: work finds in its argument what
-// it left there for an earlier batch, and no one else has it meanwhile.
+// Results are reused along with their batches: work finds in its argument the
+// zero value or what it left there for an earlier batch, and no one else has it
+// meanwhile.
 //
 // The sequence ends early if ctx does, without waiting for a blocked read.
 func Map[T any](ctx context.Context, sources []Source, options Options, work func(*Batch, *T)) iter.Seq2[*Batch, *T] {
@@ -88,111 +88,13 @@ func Map[T any](ctx context.Context, sources []Source, options Options, work fun
 	return func(yield func(*Batch, *T) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		jobs := options.Workers * batchesPerWorker
-		p := &pool[T]{
-			queue: queue{sources: sources, options: &options, splitter: splitter{options: &options}},
-			work:  work,
-			free:  make(chan *job[T], jobs),
-			order: make(chan *job[T], jobs),
-		}
-		for range jobs {
-			p.free <- &job[T]{done: make(chan struct{}, 1)}
-		}
-		for range options.Workers {
-			go p.run(ctx)
-		}
+		p := startPool(ctx, sources, &options, work)
 		for {
-			j, ok := receive(ctx, p.order)
-			if ok {
-				_, ok = receive(ctx, j.done)
-			}
+			j, ok := p.next(ctx)
 			if !ok || !yield(&j.batch, &j.result) {
 				return
 			}
-			p.free <- j
+			p.release(j)
 		}
-	}
-}
-
-type job[T any] struct {
-	batch  Batch
-	result T
-	done   chan struct{}
-}
-
-// A pool's workers take turns to read, so that each works on bytes that are
-// already in its core's cache.
-type pool[T any] struct {
-	work        func(*Batch, *T)
-	free, order chan *job[T]
-
-	reading sync.Mutex
-	queue   queue
-	closed  bool
-}
-
-func (p *pool[T]) run(ctx context.Context) {
-	var raw []byte
-	for {
-		j, ok := receive(ctx, p.free)
-		if !ok {
-			p.close()
-			return
-		}
-		if !p.read(ctx, j, &raw) {
-			return
-		}
-		p.work(&j.batch, &j.result)
-		j.done <- struct{}{}
-		// The consumer takes the result while that is still in this core's cache.
-		runtime.Gosched()
-	}
-}
-
-func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
-	p.awaitTurn()
-	if p.closed || ctx.Err() != nil || p.queue.empty() {
-		p.reading.Unlock()
-		p.close()
-		return false
-	}
-	defer p.reading.Unlock()
-	if *raw == nil {
-		*raw = make([]byte, readSize)
-	}
-	p.queue.fill(&j.batch, *raw)
-	p.order <- j
-	return true
-}
-
-// awaitTurn takes the lock. A read of a file is over sooner than a thread can be
-// put to sleep and woken, so it is first waited for awake.
-func (p *pool[T]) awaitTurn() {
-	const tries = 300
-	for range tries {
-		if p.reading.TryLock() {
-			return
-		}
-		runtime.Gosched()
-	}
-	p.reading.Lock()
-}
-
-func (p *pool[T]) close() {
-	p.reading.Lock()
-	defer p.reading.Unlock()
-	if !p.closed {
-		p.closed = true
-		p.queue.closeSource()
-		close(p.order)
-	}
-}
-
-func receive[T any](ctx context.Context, from <-chan T) (v T, ok bool) {
-	select {
-	case v, ok = <-from:
-		return v, ok && ctx.Err() == nil
-	case <-ctx.Done():
-		return v, false
 	}
 }

@@ -35,17 +35,6 @@ func (s *scanner) moveWindow(i int) {
 	s.base, s.following = i, i+windowSize-int(carry)
 }
 
-// nearby returns the first byte from i on that is set in marks, if one load
-// finds it, and else -1.
-func (s *scanner) nearby(marks *bitmap, i int) int {
-	if offset := uint(i - s.base); offset < windowSize {
-		if word := binary.LittleEndian.Uint64(marks[offset/8:]) >> (offset % 8); word != 0 {
-			return i + bits.TrailingZeros64(word)
-		}
-	}
-	return -1
-}
-
 // nextStop returns the first stop from i on, or len(data).
 func (s *scanner) nextStop(i int) int {
 	if uint(i-s.base) >= windowSize {

@@ -155,9 +155,9 @@ func (s *splitter) scalar(end int) bool {
 		return s.whole(end)
 	case !s.lineIsWhole():
 		return false
-	case after == len(line) || isOpener(c) || c == '"':
+	case after == len(line):
 		return s.whole(end)
-	case s.array == outsideArray && s.valueLength(line[after:]) >= 0:
+	case s.array == outsideArray && (isOpener(c) || c == '"' || s.valueLength(line[after:]) >= 0):
 		return s.whole(end)
 	default:
 		// A log line such as "3 files changed" is one piece of noise.

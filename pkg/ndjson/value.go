@@ -2,7 +2,6 @@ package ndjson
 
 import (
 	"bytes"
-	"encoding/binary"
 	"iter"
 	"math"
 	"strconv"
@@ -58,56 +57,6 @@ func (v Value) Raw() []byte {
 // RFC 8259 says. Like jq, the reader also takes such as .5, 08, +1 and NaN,
 // which [StandardNumber] rewrites.
 func (v Value) Standard() bool { return v.x == nil || !v.x.looseNumbers }
-
-// Get returns an object's member. Of duplicate keys the last one counts. It
-// takes time in proportion to the number of members.
-func (v Value) Get(key string) Value {
-	x := v.x
-	if x == nil {
-		return Value{}
-	}
-	nodes := x.nodes
-	object := &nodes[v.at]
-	if object.kind != Object || object.children == none {
-		return Value{}
-	}
-	if object.children == unindexed || x.escapedKeys {
-		return v.search(key)
-	}
-	var found Value
-	for at := v.at + 1; at != 0; {
-		n := &nodes[at]
-		if int(n.keyLength) == len(key) && startsWith(x.data[n.keyStart:], key) {
-			found = Value{x, at}
-		}
-		at = n.next
-	}
-	return found
-}
-
-// search is Get for any object.
-func (v Value) search(key string) (found Value) {
-	for name, member := range v.Members() {
-		if string(name) == key {
-			found = member
-		}
-	}
-	return found
-}
-
-// startsWith compares data with a key that is no longer than it. Two
-// overlapping words cover nearly every key, for less than a call would cost.
-func startsWith(data []byte, key string) bool {
-	order, k, n := binary.LittleEndian, []byte(key), len(key)
-	switch {
-	case 4 <= n && n <= 8:
-		return order.Uint32(data) == order.Uint32(k) && order.Uint32(data[n-4:]) == order.Uint32(k[n-4:])
-	case 8 < n && n <= 16:
-		return order.Uint64(data) == order.Uint64(k) && order.Uint64(data[n-8:]) == order.Uint64(k[n-8:])
-	default:
-		return string(data[:n]) == key
-	}
-}
 
 // Members yields an object's keys and values in order, duplicates included.
 // The key has its escapes decoded, and is valid for that step only.
@@ -170,8 +119,7 @@ func (v Value) Text() string {
 	if isLiteral(quoted) {
 		return string(quoted)
 	}
-	// Decoding never needs much less room than the quoted text, so it is done
-	// straight into the string's own memory.
+	// The text is decoded into the string's own memory, which saves a copy.
 	text, _ := Unquote(make([]byte, 0, len(quoted)), quoted)
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }

@@ -13,7 +13,8 @@ import (
 )
 
 func TestValue(t *testing.T) {
-	v := Parse([]byte(`{"a":1,"t\u0079pe":"\u0078","a":{"b":[1.9,-3,1e30]},"half":"\ud83d!","raw":"` + "\xff" + `","no":null}`))
+	v := Parse([]byte(`{"a":1,"t\u0079pe":"\u0078","a":{"b":[1.9,-3,1e30]},"half":"\ud83d!","no":null,` +
+		"\"raw\":\"\xffa\xffb\"}"))
 	var numbers []int64
 	for element := range v.Get("a").Get("b").Elements() {
 		numbers = append(numbers, element.Int())
@@ -24,7 +25,7 @@ func TestValue(t *testing.T) {
 		{v.Get("type").Is(`\u0078`), false},
 		{string(v.Get("type").QuotedKey()), `t\u0079pe`},
 		{v.Get("half").Text(), "\ufffd!"},
-		{v.Get("raw").Text(), "\ufffd"},
+		{v.Get("raw").Text(), "\ufffda\ufffdb"},
 		{v.Get("no").Kind(), Null},
 		{v.Get("no").Get("x").Kind(), Absent},
 		{v.Get("a").Text(), ""},
@@ -126,30 +127,59 @@ func FuzzValue(f *testing.F) {
 	for _, seed := range []string{
 		`{"a":[1,{"b":"\n\"\u00e9"}],"c":-0.5e1, "d" : [ true , null ]}`, `"\ud83d\ude42\ud83d"`,
 		`[01,.5,nan]`, `{"a":1,}`, `["\x"]`, "{\"\t\":1}", `{"a":1,"\u0061":2}`,
+		`{"a":0,"b":12345678,"c":123456789,"d": null,"e":"x", "":"\\","f":1.5}`, `{"a":00}`, `{"a":nullx}`, `{"a":1x}`,
 	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if len(text) >= MaxDepth {
-			return
-		}
-		v := Parse(text)
-		accepted := v.Kind() != Absent
-		if json.Valid(text) != (accepted && v.Standard()) || accepted != (Check(text) == nil) {
-			t.Fatalf("%q: accepted %v, standard %v, Check %v", text, accepted, v.Standard(), Check(text))
-		}
-		if rewritten := appendStandard(nil, v); accepted && !json.Valid(rewritten) {
-			t.Fatalf("%q is accepted, but its parts make %q", text, rewritten)
-		}
-		var want any
-		if json.Unmarshal(text, &want) == nil && utf8.Valid(text) && !reflect.DeepEqual(decode(v), want) {
-			t.Fatalf("%q: got %#v, want %#v", text, decode(v), want)
+		if len(text) < MaxDepth {
+			checkValue(t, text)
+			// Members take the short way only after a string, and well before the end.
+			checkValue(t, fmt.Appendf(nil, `["",%s,"%100s"]`, text, ""))
 		}
 	})
 }
 
+func checkValue(t *testing.T, text []byte) {
+	t.Helper()
+	v := Parse(text)
+	accepted := v.Kind() != Absent
+	if json.Valid(text) != (accepted && v.Standard()) || accepted != (Check(text) == nil) {
+		t.Fatalf("%q: accepted %v, standard %v, Check %v", text, accepted, v.Standard(), Check(text))
+	}
+	if rewritten := appendStandard(nil, v); accepted && !json.Valid(rewritten) {
+		t.Fatalf("%q is accepted, but its parts make %q", text, rewritten)
+	}
+	var want any
+	if json.Unmarshal(text, &want) == nil && utf8.Valid(text) && !reflect.DeepEqual(decode(v), want) {
+		t.Fatalf("%q: got %#v, want %#v", text, decode(v), want)
+	}
+}
+
+// The sizes lie around the one at which a record outgrows its key table.
+func TestGetKeepsObjectsApart(t *testing.T) {
+	for count := 120; count < 135; count++ {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, `"k%d":{"id":%d},`, i, i)
+		}
+		v := Parse([]byte(`{"id":"first",` + text.String() + `"id":"last"}`))
+		for i := range count {
+			member := v.Get(fmt.Sprint("k", i))
+			if member.Get("id").Int() != int64(i) || member.Get("k0").Exists() || member.Get("id").Get("id").Exists() {
+				t.Fatalf("of %d members, number %d is %s", count, i, member.Raw())
+			}
+		}
+		if !v.Get("id").Is("last") {
+			t.Fatalf("of %d members, id is %s", count, v.Get("id").Raw())
+		}
+	}
+}
+
 func FuzzUnescape(f *testing.F) {
-	for _, seed := range []string{`a\n\"\u00e9`, `\ud83d\ude42\ud83d\u0041\udc00`, `\ud83d\n`, `\x`, `\u12`, `\'`, `a\`} {
+	for _, seed := range []string{
+		`a\n\"\u00e9`, `\ud83d\ude42\ud83d\u0041\udc00`, `\ud83d\n`, `\x`, `\u12`, `\'`, `a\`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, quoted []byte) {
@@ -163,7 +193,8 @@ func FuzzUnescape(f *testing.F) {
 
 func denseRecord(element string, count int) []byte {
 	array := "[" + strings.Repeat(element+",", count-1) + element + "]"
-	return []byte(`{"id":1,"in":{"a":` + array + `,"\u0062":[[` + array + `]],"c":[` + strings.Repeat(" ", largeSize) + `]}}`)
+	spaces := strings.Repeat(" ", largeSize)
+	return fmt.Appendf(nil, `{"id":1,"in":{"a":%s,"\u0062":[[%s]],"c":[%s]}}`, array, array, spaces)
 }
 
 func TestDenseRecordIsReadLikeAnyOther(t *testing.T) {
@@ -184,12 +215,6 @@ func TestDenseRecordIsReadLikeAnyOther(t *testing.T) {
 }
 
 func TestDenseRecordTakesLittleMemory(t *testing.T) {
-	liveBytes := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
 	text := denseRecord("0", 1<<20)
 	before := liveBytes()
 	v, count := Parse(text), 0

@@ -11,9 +11,9 @@ type wait struct {
 	closed       bool
 }
 
-// worthParsing follows the bytes that have arrived, and reports whether they may
-// have settled the record.
-func (w *wait) worthParsing(fresh []byte) bool {
+// follow takes the bytes that have arrived, and reports whether they may have
+// settled the record.
+func (w *wait) follow(fresh []byte) bool {
 	const (
 		// few bytes are parsed about as fast as they are followed.
 		few = 512
@@ -22,7 +22,7 @@ func (w *wait) worthParsing(fresh []byte) bool {
 		settlingLines = 2
 		// growth bounds both how late damage is found that leaves the brackets
 		// open, and the work that goes into looking for it.
-		growth = 8
+		growth = 16
 	)
 	w.seen += len(fresh)
 	lines := 0
