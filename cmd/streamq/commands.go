@@ -6,7 +6,7 @@ import (
 
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/session"
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/ci"
 	"github.com/streamq/streamq/pkg/render/data"
@@ -36,7 +36,7 @@ func (c *textCommand) Run(ctx context.Context, w *host.World) error {
 }
 
 func (c *textCommand) view(out session.Output) (render.View, error) {
-	filter := filters.Text{Thinking: c.Thinking, Subagents: c.Subagents}
+	filter := pick.Text{Thinking: c.Thinking, Subagents: c.Subagents}
 	if c.JSON {
 		return data.NewText(out.Writer, out.DataMasker, filter), nil
 	}
@@ -92,11 +92,11 @@ func (c *traceCommand) Run(ctx context.Context, w *host.World) error {
 }
 
 func (c *traceCommand) view(out session.Output) (render.View, error) {
-	tools, err := filters.ParsePatterns(c.Tool)
+	tools, err := pick.Patterns(c.Tool...)
 	if err != nil {
 		return nil, err
 	}
-	filter := filters.Trace{Tools: tools, Failed: c.Failed}
+	filter := pick.Trace{Tools: tools, Failed: c.Failed}
 	if c.JSON {
 		return data.NewTrace(out.Writer, out.Style.Guard, filter), nil
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ type commonFlags struct {
 	IdleTimeout time.Duration `group:"input" placeholder:"D" help:"Fail if nothing arrives for this long, such as 5m."`
 	Grace       time.Duration `group:"input" placeholder:"D" help:"Finish this long after a result if nothing is running, although the input stays open."`
 	MaxRecord   size          `group:"input" placeholder:"SIZE" help:"The longest record to accept (default 512MiB)."`
+	AgentName   string        `group:"input" name:"agent" placeholder:"NAME" help:"Read the input as this agent's, such as claude or codex."`
+	Prices      string        `group:"input" placeholder:"FILE" help:"Add to the built-in prices, from a table in LiteLLM's format."`
 	Config      string        `group:"input" placeholder:"FILE" help:"Read more flags from a JSON object, such as {\"max-cost\": 2}."`
 
 	Color     string `group:"output" enum:"auto,always,never" default:"auto" placeholder:"WHEN" help:"Use colour: auto, always or never."`
@@ -38,7 +41,7 @@ type commonFlags struct {
 
 // policyFlags are those of every command that comes to a verdict.
 type policyFlags struct {
-	Allow  []string        `group:"verdict" placeholder:"CHECK" help:"Turn these failures into warnings; denied:TOOL does so for one tool."`
+	Allow  []string        `group:"verdict" placeholder:"CHECK" help:"Turn these failures into warnings; denied:TOOL does so for one tool, and inexact has limits judge a lower bound."`
 	Strict bool            `group:"verdict" help:"Turn warnings into failures."`
 	Only   []filters.Check `group:"verdict" placeholder:"CHECK" help:"Judge by these checks alone, and by any policies."`
 
@@ -80,6 +83,10 @@ func (f *policyFlags) policy() (filters.Policy, error) {
 	}
 	policy.Schema = []byte(*f.Schema)
 	if path, isFile := strings.CutPrefix(*f.Schema, "@"); isFile {
+		// A shell leaves the tilde alone behind the at sign.
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+			path = filepath.Join(home, path[2:])
+		}
 		var err error
 		if policy.Schema, err = readSettings(path, maxSettingsFile); err != nil {
 			return policy, fmt.Errorf("schema: %w", err)

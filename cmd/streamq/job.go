@@ -11,6 +11,7 @@ import (
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/session"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/prices"
 	"github.com/streamq/streamq/pkg/render"
 )
 
@@ -23,7 +24,9 @@ func newJob(in files, flags commonFlags, view func(session.Output) (render.View,
 		Grace:       flags.Grace,
 		MaxRecord:   int(flags.MaxRecord),
 		Tee:         flags.Tee,
-		Settings:    []string{flags.Config},
+		Settings:    []string{flags.Config, flags.Prices},
+		AgentName:   flags.AgentName,
+		PriceFile:   flags.Prices,
 		View:        view,
 		Color:       flags.Color,
 		NoMask:      flags.NoMask,
@@ -56,6 +59,10 @@ func (f *verdictFlags) judge(ctx context.Context, w *host.World, job session.Job
 
 // do does a job, and returns the exit status that it comes to.
 func do(ctx context.Context, w *host.World, job session.Job) error {
+	var err error
+	if job.Prices, err = readPrices(job.PriceFile); err != nil {
+		return fmt.Errorf("prices: %w", err)
+	}
 	result, err := session.Do(ctx, w, job)
 	if unknown, ok := errors.AsType[*filters.UnknownCheckError](err); ok {
 		return fmt.Errorf("%w%s", err, checkHint(unknown.Name))
@@ -67,6 +74,20 @@ func do(ctx context.Context, w *host.World, job session.Job) error {
 		return err
 	}
 	return exitCodeOf(result, job.Purpose)
+}
+
+// readPrices returns nil, which is the built-in table, for no path.
+func readPrices(path string) (*prices.Table, error) {
+	if path == "" {
+		return nil, nil
+	}
+	// This is many times the size of LiteLLM's own table.
+	const limit = 64 << 20
+	text, err := readSettings(path, limit)
+	if err != nil {
+		return nil, err
+	}
+	return prices.Parse(text)
 }
 
 func checkHint(misspelt string) string {

@@ -48,7 +48,7 @@ func send(t *testing.T, w io.Writer, text string) {
 }
 
 func delta(text string) string {
-	return `{"type":"stream_event","event":{"type":"content_block_delta","delta":{"type":"text_delta","text":"` + text + `"}}}` + "\n"
+	return `{"type":"stream_event","session_id":"s1","event":{"type":"content_block_delta","delta":{"type":"text_delta","text":"` + text + `"}}}` + "\n"
 }
 
 func TestADeltaComesOutBeforeTheNextGoesIn(t *testing.T) {

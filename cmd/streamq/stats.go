@@ -4,25 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/session"
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/data"
 	"github.com/streamq/streamq/pkg/render/term"
 )
 
 type statsCommand struct {
-	By     *filters.Grouping `enum:"run,model,tool,day,project" placeholder:"GROUP" help:"Split by run, model, tool, day or project."`
-	Since  string            `placeholder:"WHEN" help:"Count from a day or time, such as 2026-03-01, or from so long ago, such as 7d or 12h."`
-	Until  string            `placeholder:"WHEN" help:"Count up to a time, or to the end of a day."`
-	Prices string            `placeholder:"FILE" help:"Estimate the cost of runs that report none, from a price table in LiteLLM's format."`
-	JSON   bool              `xor:"format" help:"Print one JSON object, or one for each group."`
-	CSV    bool              `xor:"format" help:"Print CSV."`
+	By    []stats.Key `enum:"run,model,tool,day,project,cli" placeholder:"KEY" help:"Split by any of run, model, tool, day, project and cli, such as day,model."`
+	Since string      `placeholder:"WHEN" help:"Count from a day or time, such as 2026-03-01, or from so long ago, such as 7d or 12h."`
+	Until string      `placeholder:"WHEN" help:"Count up to a time, or to the end of a day."`
+	JSON  bool        `xor:"format" help:"Print one JSON object, or one for each group."`
+	CSV   bool        `xor:"format" help:"Print CSV."`
 	files
 	commonFlags
 }
@@ -30,7 +30,7 @@ type statsCommand struct {
 func (*statsCommand) Help() string {
 	return examples(
 		`streamq stats run.jsonl`,
-		`streamq stats --by day --since 30d logs/`,
+		`streamq stats --by day,model --since 30d logs/`,
 		`streamq stats --by run --csv logs/ > runs.csv`)
 }
 
@@ -46,25 +46,24 @@ func (c *statsCommand) view(out session.Output) (render.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	stats := filters.NewStats(options)
+	sums := stats.New(options)
 	var view render.View
 	switch {
 	case c.JSON:
-		view = data.NewStatsJSON(out.Writer, out.Style.Guard, stats, options.By)
+		view = data.NewStatsJSON(out.Writer, out.Style.Guard, sums)
 	case c.CSV:
-		view = data.NewStatsCSV(out.Writer, out.Style.Guard, stats, options.By)
+		view = data.NewStatsCSV(out.Writer, out.Style.Guard, sums)
 	default:
-		view = term.NewStats(out.Writer, out.Style, stats, options.By)
+		view = term.NewStats(out.Writer, out.Style, sums)
 	}
-	return term.NoteUndated(view, stats, out.Notes), nil
+	return term.NoteUndated(view, sums, out.Notes), nil
 }
 
-// maxPriceTable is many times the size of LiteLLM's own.
-const maxPriceTable = 64 << 20
-
-func (c *statsCommand) options(now time.Time) (options filters.StatsOptions, err error) {
-	if c.By != nil {
-		options.By = *c.By
+func (c *statsCommand) options(now time.Time) (options stats.Options, err error) {
+	for _, key := range c.By {
+		if !slices.Contains(options.By, key) {
+			options.By = append(options.By, key)
+		}
 	}
 	if options.Since, _, err = parseWhen(c.Since, now); err != nil {
 		return options, fmt.Errorf("since: %w", err)
@@ -74,16 +73,6 @@ func (c *statsCommand) options(now time.Time) (options filters.StatsOptions, err
 	}
 	if !options.Until.IsZero() && !options.Since.Before(options.Until) {
 		return options, errors.New("--since must come before --until")
-	}
-	if c.Prices == "" {
-		return options, nil
-	}
-	table, err := readSettings(c.Prices, maxPriceTable)
-	if err == nil {
-		options.Prices, err = filters.ParsePrices(table)
-	}
-	if err != nil {
-		return options, fmt.Errorf("prices: %w", err)
 	}
 	return options, nil
 }

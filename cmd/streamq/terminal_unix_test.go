@@ -119,7 +119,7 @@ func TestInterruptLeavesTheReceiptSoFar(t *testing.T) {
 		if code := screen.Wait(); code != 1 && args == nil || code != -1 && args != nil {
 			t.Errorf("%q: exit status %d", args, code)
 		}
-		if got := shows(t, screen, "✗ no-result", "✗ interrupted", "✗ FAIL"); strings.Count(got, "\n──") != 1 {
+		if got := shows(t, screen, "✗ interrupted", "✗ FAIL"); strings.Count(got, "\n──") != 1 {
 			t.Errorf("%q: some of the footer is left:\n%s", args, got)
 		}
 	}

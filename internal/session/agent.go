@@ -106,7 +106,7 @@ func (s *session) judgeExit(state *os.ProcessState) {
 	}
 	name := agent.Name(s.Agent)
 	if s.lastRun != nil {
-		name = s.lastRun.Dialect.Agent
+		name = s.lastRun.Dialect.Name
 	}
 	s.judge.Report(filters.Finding{Check: filters.AgentExit, Message: agent.Explain(name, state)})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/prices"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/render/term"
@@ -24,6 +25,11 @@ type Job struct {
 	IdleTimeout, Grace time.Duration
 	MaxRecord          int
 	Tee                string
+	// AgentName, unless empty, says which agent wrote the input.
+	AgentName string
+	// Prices, unless nil, were read from PriceFile.
+	PriceFile string
+	Prices    *prices.Table
 	// Settings are the files that flags were read from, which no output may overwrite.
 	Settings []string
 

@@ -17,6 +17,7 @@ import (
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/internal/supervise"
+	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -54,6 +55,7 @@ type session struct {
 
 	lastRun    *runs.Run
 	unreadable bool
+	cutShort   bool
 	writeErr   error
 }
 
@@ -70,11 +72,8 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 	s.read(ctx)
 	err := runAll(s.atInputEnd)
 
-	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil}
-	if reason, _ := s.supervisor.Stopped(); reason != nil {
-		result.CutShort = true
-		s.judge.Report(*reason)
-	}
+	s.reportStop()
+	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil, CutShort: s.cutShort}
 	if s.control != nil {
 		result.Signal = s.control.received()
 	}
@@ -96,6 +95,11 @@ func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 	if s.judge, err = filters.NewJudge(s.Policy); err != nil {
 		return err
 	}
+	if s.AgentName != "" {
+		if s.options.Dialects, err = agents.Named(s.AgentName); err != nil {
+			return err
+		}
+	}
 	if err := s.findInput(); err != nil {
 		return err
 	}
@@ -112,19 +116,18 @@ func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 		return err
 	}
 	s.driver = render.NewDriver(s.judge, append(views, ciViews...)...)
-	s.options = s.readOptions(s.driver.Want())
+	s.setReadOptions(s.driver.Want())
 	return s.openInput(ctx, stopReading)
 }
 
-func (s *session) readOptions(want render.Want) runs.Options {
-	options := runs.Options{
-		Options:   events.Options{Want: want.Events, MaxRecord: s.MaxRecord, BeforeWait: s.beforeWait},
-		KeepCalls: want.Calls,
-	}
+func (s *session) setReadOptions(want render.Want) {
+	s.options.Want = want.Events
+	s.options.MaxRecord = s.MaxRecord
+	s.options.BeforeWait = s.beforeWait
+	s.options.Prices = s.Prices
 	if s.Agent != nil || s.isLive && want.ArrivalTimes {
-		options.Clock = time.Now
+		s.options.Clock = time.Now
 	}
-	return options
 }
 
 // findingNotes prints findings to stderr, for a view that does not show them.
@@ -151,25 +154,38 @@ func (n findingNotes) Finding(f filters.Finding) {
 }
 
 func (s *session) read(ctx context.Context) {
-	stream := events.Read(ctx, s.sources, s.options.Options)
+	stream := agents.Scan(ctx, s.sources, s.options.Options)
 	if s.ReplaySpeed > 0 {
 		stream = replay(ctx, stream, s.ReplaySpeed, s.flush)
 	}
 	stopsEarly := s.Policy.Init || s.Agent != nil
 	s.beforeWait()
 	for u, err := range runs.Fold(stream, s.options) {
-		if failed, ok := errors.AsType[*events.SourceError](err); ok {
+		if err != nil {
 			s.unreadable = true
-			s.judge.Report(filters.Finding{Check: filters.Unreadable, Source: failed.Source, Message: input.Cause(failed.Err).Error()})
 			continue
 		}
 		s.wake(u)
+		if u.Event == nil || u.Event.Kind == events.SourceEnd {
+			s.reportStop()
+		}
 		s.lastRun = cmp.Or(u.Run, s.lastRun)
 		s.driver.Observe(u)
 		if stopsEarly && s.judge.Hopeless() {
 			stopsEarly = false
+			s.judge.Stopped()
 			s.supervisor.Stop(nil)
 		}
+	}
+}
+
+// reportStop tells the judge why the input was cut short, if it was, before the
+// runs that are still open end for that reason.
+func (s *session) reportStop() {
+	if reason, _ := s.supervisor.Stopped(); reason != nil && !s.cutShort {
+		s.cutShort = true
+		s.judge.Report(*reason)
+		s.judge.Stopped()
 	}
 }
 

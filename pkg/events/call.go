@@ -1,31 +1,27 @@
 package events
 
-import (
-	"bytes"
-	"strings"
-
-	"github.com/streamq/streamq/pkg/ndjson"
-)
+import "github.com/streamq/streamq/pkg/ndjson"
 
 // A Call is an agent's request to run a tool.
 type Call struct {
-	ID   string
-	Tool string // the agent's name for it
-	Kind ToolKind
-	// Subject is the argument that tells most: a path, a command, a pattern.
-	// Several paths stand on a line each. Without [WantInputs], a long one ends in
-	// an ellipsis after its first lines.
+	ID string
+	// Reply is the id of the model's reply that holds the call, as in a [Block].
+	Reply string
+	Tool  string // the agent's name for it
+	Kind  ToolKind
+	// Subject is the argument that tells most, whole: a path, a script, a pattern.
+	// Several paths stand on a line each.
 	Subject string
 	// Creates is true for an edit that adds a file as well.
 	Creates bool
-	// AgentType is the kind of subagent that the call asks for.
-	AgentType string
-	Input     JSON
-	// Change is what the call would do to a file, judged by its arguments.
-	Change Change
-	Plan   *Plan
-
-	prompt string // of a saved call that starts a subagent
+	// Background is true if its work goes on after its result, until a TaskEnd.
+	Background bool
+	// AgentType is the kind of subagent that the call asks for, and Prompt its task.
+	AgentType, Prompt string
+	Input             JSON
+	// Changes are what the call would do to files, judged by its arguments.
+	Changes []Change
+	Plan    *Plan
 }
 
 // ToolKind is what a tool does, whatever an agent calls it.
@@ -49,180 +45,50 @@ const (
 	MCPTool       ToolKind = "mcp"
 )
 
-// KindOf returns the kind of the tool that any of the agents calls name.
-func KindOf(name string) ToolKind {
-	switch name {
-	case "Bash", "PowerShell", "run_shell_command", "command_execution":
-		return ShellTool
-	case "Read", "NotebookRead", "read_file", "read_many_files":
-		return ReadTool
-	case "Write", "write_file":
-		return WriteTool
-	case "Edit", "MultiEdit", "NotebookEdit", "edit", "replace", "file_change":
-		return EditTool
-	case "Grep", "grep_search", "search_file_content":
-		return GrepTool
-	case "Glob", "glob":
-		return GlobTool
-	case "LS", "list_directory":
-		return ListTool
-	case "WebFetch", "web_fetch":
-		return FetchTool
-	case "WebSearch", "web_search", "google_web_search":
-		return WebSearchTool
-	case "Agent", "Task", "agent", "task", "invoke_agent", "spawn_agent":
-		return AgentTool
-	case "TodoWrite", "TaskCreate", "TaskUpdate", "todo_write", "write_todos":
-		return PlanTool
-	case "StructuredOutput", "structured_output":
-		return PayloadTool
-	}
-	if strings.HasPrefix(name, "mcp_") {
-		return MCPTool
-	}
-	return OtherTool
-}
-
 // TakesPath reports whether the subject of such a tool is a path.
 func (k ToolKind) TakesPath() bool {
 	return k == ReadTool || k == WriteTool || k == EditTool || k == ListTool
 }
 
-func (d *decoder) toolCall(id ndjson.Value, tool string, input ndjson.Value) *Event {
-	call := keep(&d.calls, d.call(id, tool, input))
-	e := d.add(ToolCall)
-	e.Call = call
-	d.identify(e, id.Quoted(), 0)
-	return e
+// A Tool says how to read the calls of one of an agent's tools.
+type Tool struct {
+	Kind ToolKind
+	// Subject names the arguments that can be a call's subject. The first that a call has counts.
+	Subject []string
+	// Describe, if set, fills in what else the arguments tell.
+	Describe func(call *Call, input ndjson.Value, want Want)
 }
 
-func (d *decoder) call(id ndjson.Value, tool string, input ndjson.Value) Call {
-	tool, input = unwrapQwenCall(tool, input)
-	call := Call{ID: id.Text(), Tool: tool, Kind: KindOf(tool)}
-	if isRedacted(input) {
-		call.Subject = "(arguments redacted by the agent)"
-	} else if call.Subject = d.subjectText(subject(call.Kind, input)); call.Subject == "" && call.Kind != PlanTool {
-		call.Subject = listArguments(input)
-	}
-	if call.Kind == AgentTool {
-		call.AgentType = either(input.Get("subagent_type"), input.Get("agent_name")).Text()
-		if d.base.Dialect.Saved {
-			call.prompt = input.Get("prompt").Text()
-		}
-	}
-	if d.wants(WantInputs) {
-		call.Input = bytes.Clone(input.Raw())
-	}
-	if d.wants(WantOutcomes) {
-		call.Change = d.plannedChange(call.Kind, input)
-		if call.Kind == PlanTool {
-			call.Plan = plan(input)
-			call.Subject = call.Plan.current()
-		}
-	}
-	return call
+// An Outcome is what came of a tool call.
+type Outcome struct {
+	CallID string
+	Status CallStatus
+	// MayBeDenial is true for an error that only the turn's report can tell
+	// from a denial.
+	MayBeDenial bool
+	// Output is the tool's text. That of a call which did not fail is here only
+	// if it is one short line, or was asked for.
+	Output string
+	// Lines is the length of the output, or of the file that was read.
+	Lines int
+	// ExitCode is that of a command; 0 if the agent gives none.
+	ExitCode int
+	// Changes are what the agent says happened to the files of [Call.Changes], in their order.
+	Changes []Change
+	// TodoID names the item that the call added to the plan.
+	TodoID string
+	// Task is the subagent or command that the call started, if the agent says.
+	Task *Task
 }
 
-func subject(kind ToolKind, input ndjson.Value) ndjson.Value {
-	switch kind {
-	case ShellTool:
-		return input.Get("command")
-	case ReadTool, WriteTool, EditTool, ListTool:
-		return firstOf(input, "file_path", "absolute_path", "notebook_path", "dir_path", "path")
-	case GrepTool, GlobTool:
-		return input.Get("pattern")
-	case FetchTool:
-		return firstOf(input, "url", "prompt")
-	case WebSearchTool:
-		return input.Get("query")
-	case AgentTool:
-		return firstOf(input, "description", "prompt")
-	default:
-		return ndjson.Value{}
-	}
-}
+// CallStatus is how a tool call ended.
+type CallStatus string
 
-// subjectText cuts only at the end of a line, which no secret outlasts.
-func (d *decoder) subjectText(v ndjson.Value) string {
-	const enough = 400
-	if quoted := v.Quoted(); len(quoted) > enough && !d.wants(WantInputs) {
-		if end := bytes.Index(quoted[enough:], []byte(`\n`)) + enough; end >= enough && quoted[end-1] != '\\' {
-			d.scratch, _ = ndjson.Unquote(d.scratch[:0], quoted[:end])
-			return string(d.scratch) + "\n…"
-		}
-	}
-	return v.Text()
-}
-
-func firstOf(object ndjson.Value, keys ...string) (v ndjson.Value) {
-	for _, key := range keys {
-		if v = object.Get(key); v.Exists() {
-			break
-		}
-	}
-	return v
-}
-
-// listArguments gives the first few arguments as key=value. No value is cut,
-// since half a secret could no longer be masked.
-func listArguments(input ndjson.Value) string {
-	const enough = 120
-	var list []byte
-	for key, value := range input.Members() {
-		if len(list) >= enough {
-			break
-		}
-		if len(list) > 0 {
-			list = append(list, ' ')
-		}
-		list = append(append(list, key...), '=')
-		switch value.Kind() {
-		case ndjson.String:
-			list, _ = ndjson.Unquote(list, value.Quoted())
-		case ndjson.Object:
-			list = append(list, "{…}"...)
-		case ndjson.Array:
-			list = append(list, "[…]"...)
-		default:
-			list = append(list, value.Raw()...)
-		}
-	}
-	return string(list)
-}
-
-func plan(input ndjson.Value) *Plan {
-	list := firstOf(input, "todos", "items")
-	if !list.Exists() {
-		return &Plan{Items: []Todo{todo(input)}, Merge: true}
-	}
-	p := new(Plan)
-	for item := range list.Elements() {
-		p.Items = append(p.Items, todo(item))
-	}
-	return p
-}
-
-func todo(item ndjson.Value) Todo {
-	t := Todo{
-		ID:     item.Get("taskId").Text(),
-		Text:   firstOf(item, "content", "subject", "text", "description").Text(),
-		Status: item.Get("status").Text(),
-	}
-	if item.Get("completed").True() {
-		t.Status = "completed"
-	}
-	return t
-}
-
-// current names the item that a plan is about.
-func (p *Plan) current() string {
-	for _, item := range p.Items {
-		if p.Merge && item.ID != "" {
-			return strings.TrimSpace("#" + item.ID + " " + item.Status)
-		}
-		if p.Merge || item.Status != "completed" {
-			return item.Text
-		}
-	}
-	return "all done"
-}
+// The statuses of a call.
+const (
+	CallOK         CallStatus = "ok"
+	CallError      CallStatus = "error"
+	CallDenied     CallStatus = "denied"
+	CallSkipped    CallStatus = "skipped"
+	CallUnfinished CallStatus = "unfinished"
+)

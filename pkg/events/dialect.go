@@ -1,46 +1,99 @@
 package events
 
-// A Dialect describes one agent's output: what it can tell, and the words to
-// use when giving advice about it.
+import "github.com/streamq/streamq/pkg/ndjson"
+
+// A Dialect is one format that an agent writes: its live stream, say, or its
+// saved sessions.
+//
+// The reader drives it in two stages. First Recognize and Decode see each record
+// by itself. They run on several goroutines at once and may be called twice for
+// a record, so they must keep no state. Then each event goes, in order, through
+// the [Session] of its own session, which adds what only earlier records tell.
 type Dialect struct {
-	// Agent is the name of the agent's command, and Title its full name.
-	Agent, Title string
+	*Agent
 	// Attended is true for a source that never records an outcome, as a person
-	// was in charge.
+	// may have been in charge.
 	Attended bool
-	// Saved is true for a session kept on disk, which may span several files.
+	// Saved is true for a session kept on disk. It may span several files, and
+	// repeat rows of other sessions.
 	Saved bool
-	// ShowsLoad is true if Init lists plugins, servers and the schema tool.
-	ShowsLoad bool
-	// ShowsDenials is true if a denial can be told from a failure.
-	ShowsDenials bool
-	// ToolNameLength is that of the longest name among its everyday tools.
-	ToolNameLength int
-	// GrantFlag allows a tool, and ResumeCommand takes a session id.
-	GrantFlag, ResumeCommand string
+	// Shows lists what the format tells. Checks on the rest are listed as not made.
+	Shows Sight
+
+	// Recognize says whether a record is of this format. It is called for every
+	// record of a run, so it should read few fields.
+	Recognize func(Record) Claim
+	// Decode adds the events of a record that Recognize claimed. A field of an odd
+	// type reads as empty, and a record that it does not know goes to [Sink.Unknown].
+	Decode func(Record, *Sink)
+	// NewSession returns the state for one session. It may be nil.
+	NewSession func() Session
 }
 
-var (
-	claudeStream = &Dialect{
-		Agent: "claude", Title: "Claude Code", ShowsLoad: true, ShowsDenials: true,
-		ToolNameLength: len("TaskCreate"), GrantFlag: "--allowedTools", ResumeCommand: "claude --resume",
-	}
-	qwenStream = &Dialect{
-		Agent: "qwen", Title: "Qwen Code", ShowsLoad: true, ShowsDenials: true,
-		ToolNameLength: len("run_shell_command"), GrantFlag: "--allowed-tools", ResumeCommand: "qwen --resume",
-	}
-	geminiStream = &Dialect{Agent: "gemini", Title: "Gemini CLI", ToolNameLength: len("run_shell_command"), ResumeCommand: "gemini --resume"}
-	codexStream  = &Dialect{Agent: "codex", Title: "Codex", ToolNameLength: len("command_execution"), ResumeCommand: "codex exec resume"}
+// A Sight is a set of things that a format tells.
+type Sight uint8
 
-	claudeSaved = claudeStream.attended(true)
-	qwenSaved   = qwenStream.attended(true)
-	qwenDual    = qwenStream.attended(false)
-
-	// eitherStream is for a record that Claude or Qwen may have written.
-	eitherStream = new(Dialect)
+// What a format can tell.
+const (
+	ShowsLoad          Sight = 1 << iota // Init lists the plugins, the servers and the schema tool
+	ShowsDenials                         // every denial can be told from a failure
+	ShowsSession                         // every record names its session, so sessions can be interleaved
+	ShowsReplyUsage                      // ReplyUsage events come while the run goes on
+	ShowsAllUsage                        // and they add up to the total, which no report then has to give
+	ShowsSubagentUsage                   // totals include what subagents used
+	ShowsLifetimeUsage                   // a report's Totals never start again, not even when the session is resumed
 )
 
-func (d Dialect) attended(saved bool) *Dialect {
-	d.Attended, d.Saved, d.ShowsLoad = true, saved, false
-	return &d
+// Has reports whether s includes part.
+func (s Sight) Has(part Sight) bool { return s&part != 0 }
+
+// A Record is one JSON value of the input.
+type Record struct {
+	ndjson.Value
+	// Type is its member "type", if that is a string.
+	Type string
+}
+
+// A Claim is a dialect's answer to whether a record is its own.
+type Claim struct {
+	Fit   Fit
+	Place Place
+	// Session is the id that the record names, if any. A record without one
+	// belongs to the dialect's latest session in the source.
+	Session ndjson.Value
+}
+
+// Fit is how well a record fits a dialect. The best fit settles a new session's
+// dialect; among equals, the dialect that is listed first.
+type Fit uint8
+
+// The fits, worst first. Only Shared and Own can begin a session.
+const (
+	NoFit      Fit = iota
+	Unfamiliar     // it has the format's envelope, but a type that the dialect does not know
+	Aside          // it is known to tell nothing of a run, as a keep-alive does not
+	Shared         // it is known, but other agents write the same
+	Own            // no other agent writes it
+)
+
+// Place is where in a turn a record stands. In the middle, a session's dialect
+// keeps any record that fits it. At either end all dialects are asked again.
+type Place uint8
+
+// The places.
+const (
+	Middle Place = iota
+	Opening
+	Closing
+)
+
+// A Session is a dialect's memory of one session. Its methods are called in the
+// order of the input, on one goroutine. After a Result the reader may end it
+// and start a new one, so it need remember no more than a turn.
+type Session interface {
+	// Next takes an event, and emits it, a changed one, several or none. It must
+	// clone an event to keep it.
+	Next(e *Event, emit func(*Event))
+	// End emits whatever was held back.
+	End(emit func(*Event))
 }

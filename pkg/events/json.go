@@ -11,9 +11,7 @@ type JSON []byte
 // keep their order and numbers their digits. Each string goes to appendString,
 // decoded and with the key that it stands under; so does each key, under none.
 func (j JSON) AppendCompact(dst []byte, appendString func(dst []byte, key, text string) []byte) []byte {
-	everything := new(ndjson.Outline)
-	everything.AddAll()
-	return appendCompact(dst, "", new(ndjson.Parser).Parse(j, everything), appendString)
+	return appendCompact(dst, "", ndjson.Parse(j), appendString)
 }
 
 func appendCompact(dst []byte, key string, v ndjson.Value, appendString func([]byte, string, string) []byte) []byte {
@@ -23,18 +21,22 @@ func appendCompact(dst []byte, key string, v ndjson.Value, appendString func([]b
 		return append(dst, "null"...)
 	case ndjson.String:
 		return appendString(dst, key, v.Text())
+	case ndjson.Number:
+		return append(dst, ndjson.StandardNumber(v.Raw())...)
 	case ndjson.Object:
 		dst = append(dst, '{')
 		for name, member := range v.Members() {
 			key := string(name)
-			dst = append(appendString(append(dst, separator...), "", key), ':')
-			dst, separator = appendCompact(dst, key, member, appendString), ","
+			dst = appendString(append(dst, separator...), "", key)
+			dst = appendCompact(append(dst, ':'), key, member, appendString)
+			separator = ","
 		}
 		return append(dst, '}')
 	case ndjson.Array:
 		dst = append(dst, '[')
 		for element := range v.Elements() {
-			dst, separator = appendCompact(append(dst, separator...), key, element, appendString), ","
+			dst = appendCompact(append(dst, separator...), key, element, appendString)
+			separator = ","
 		}
 		return append(dst, ']')
 	default:

@@ -2,10 +2,14 @@ package filters
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
-	"github.com/streamq/streamq/pkg/runs"
+	"github.com/streamq/streamq/pkg/ndjson"
 )
+
+// This file holds the checks on the input as text.
 
 // How many bad lines of one source get a finding each; one more counts the rest.
 const (
@@ -13,59 +17,122 @@ const (
 	namedDamage = 100
 )
 
-// inputState counts the bad lines of the current source.
-type inputState struct{ noise, damage int }
+// sourceState is what the judge remembers of the source in hand.
+type sourceState struct {
+	noise, damage int
+	// hasText and hasJSON say what kinds of noise it has.
+	hasText, hasJSON bool
+	// wrapper is the key under which its records hold an agent's lines, if they do.
+	wrapper string
+}
 
-// checkInput makes the checks on the input as text.
-func (j *Judge) checkInput(r *runs.Run, e *events.Event) {
-	f := Finding{Source: e.Source, Line: e.Line}
-	if r != nil {
-		f.Run, f.Session = r.Number, r.Session
+func testNoise(t trial) {
+	e := t.Event
+	if e.Kind == events.SourceEnd {
+		if more := t.source.noise - namedNoise; more > 0 {
+			t.findHere(Finding{Message: fmt.Sprintf("skipped %d more that are not events", more)})
+		}
+		return
 	}
-	switch in := &j.input; e.Kind {
-	case events.Noise:
-		if in.noise += 1 + e.More; in.noise <= namedNoise {
-			f.Check, f.Message, f.Detail = Noise, "skipped "+e.Text, quotable(e.Raw)
-			j.record(f, weight{mild: true})
+	t.source.noise += 1 + e.Fault.More
+	if t.source.noise > namedNoise {
+		return
+	}
+	f := Finding{Message: "skipped " + e.Fault.Cause}
+	const worthShowing = 4096
+	if len(e.Raw) <= worthShowing {
+		f.Detail = string(e.Raw)
+	}
+	t.findHere(f)
+}
+
+func testDamaged(t trial) {
+	e := t.Event
+	if e.Kind == events.SourceEnd {
+		if more := t.source.damage - namedDamage; more > 0 {
+			t.findHere(Finding{Message: fmt.Sprintf("%d more records are damaged", more)})
 		}
-	case events.Damage:
-		if in.damage += 1 + e.More; in.damage <= namedDamage {
-			f.Check, f.Message = Damaged, e.Text
-			f.Advice = "See whether the agent was killed, or something else writes to the same pipe or file."
-			j.record(f, weight{})
-		}
-	case events.End:
-		if more := in.noise - namedNoise; more > 0 {
-			f.Check, f.Message = Noise, fmt.Sprintf("skipped %d more that are not events", more)
-			j.record(f, weight{mild: true})
-		}
-		if more := in.damage - namedDamage; more > 0 {
-			f.Check, f.Message = Damaged, fmt.Sprintf("%d more records are damaged", more)
-			j.record(f, weight{})
-		}
-		if e.Dialect == nil {
-			j.noEvents(e.Source)
-		}
-		*in = inputState{}
+		return
+	}
+	t.source.damage += 1 + e.Fault.More
+	// An agent that we stop may be cut off in mid-line.
+	if t.source.damage <= namedDamage && !t.stopped {
+		t.findHere(Finding{
+			Message: e.Fault.Cause,
+			Advice:  "See whether the agent was killed, or something else writes to the same pipe or file.",
+		})
 	}
 }
 
-// quotable returns a line that is short enough to be worth showing.
-func quotable(line []byte) string {
-	if len(line) > 4096 {
-		return ""
+func testUnreadable(t trial) {
+	if fault := t.Event.Fault; fault != nil {
+		t.findHere(Finding{Message: fault.Cause})
 	}
-	return string(line)
 }
 
-func (j *Judge) noEvents(source string) {
-	f := Finding{
-		Check: NoEvents, Source: source, Message: "no agent events came",
-		Advice: "The agent may have failed at start-up: see its stderr. Claude Code streams with --output-format stream-json --verbose.",
+func testNoEvents(t trial) {
+	switch {
+	case t.Update == nil:
+		if t.latest == nil && !t.made && !t.inForce(Unreadable).made && !t.stopped {
+			t.find(t.source.explain())
+		}
+	case t.saw(events.Noise):
+		t.source.noteNoise(t.Event)
+	case t.Event.Dialect == nil && t.Event.Fault == nil && !t.stopped:
+		t.findHere(t.source.explain())
 	}
-	if j.input.noise > 0 {
-		f.Message = "the input is not an agent's JSON"
-		f.Advice = "The agent may be printing text: give it --output-format stream-json (and Claude Code --verbose), or Codex --json."
+}
+
+func (s *sourceState) noteNoise(e *events.Event) {
+	if e.Fault.Foreign == nil {
+		s.hasText = true
+		return
 	}
-	j.record(f, weight{})
+	if s.hasJSON && (s.wrapper != "" || s.noise > namedDamage) {
+		return
+	}
+	s.hasJSON = true
+	for key, member := range ndjson.Parse(e.Raw).Members() {
+		if text := member.Text(); strings.HasPrefix(text, "{") && strings.Contains(text, `"type"`) && isName(key) {
+			s.wrapper = string(key)
+		}
+	}
+}
+
+// isName reports whether a key can stand in a filter, and in a shell command, as it is.
+func isName(key []byte) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+	return len(key) > 0 && strings.Trim(string(key), letters) == ""
+}
+
+// explain returns the finding on a source in which no agent was recognised.
+func (s *sourceState) explain() Finding {
+	switch {
+	case s.wrapper != "":
+		// Docker keeps each line's own end, and splits a long line over several records.
+		flag := "-r"
+		if s.wrapper == "log" {
+			flag = "-j"
+		}
+		return Finding{
+			Message: "the agent's lines are wrapped in the records of a container's or a service's log",
+			Advice:  fmt.Sprintf("Unwrap them first: streamq %s .%s FILE | streamq gate", flag, s.wrapper),
+		}
+	case s.hasJSON:
+		return Finding{Message: "the input is JSON that no known agent writes", Advice: "streamq --help lists the agents."}
+	case s.hasText:
+		return Finding{Message: "the input is not an agent's JSON", Advice: "The agent may be printing text. " + streamAdvice()}
+	default:
+		return Finding{Message: "no agent events came", Advice: "The agent may have failed at start-up: see its stderr."}
+	}
+}
+
+// streamAdvice gives the flags that make the first few agents stream.
+func streamAdvice() string {
+	const named = 4
+	var commands []string
+	for _, agent := range agents.All()[:named] {
+		commands = append(commands, agent.Launch.Programs[0]+" "+agent.Launch.StreamFlags)
+	}
+	return "Start it with streamq run, or give it the flags for JSON: " + strings.Join(commands, "; ") + "."
 }

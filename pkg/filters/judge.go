@@ -1,11 +1,11 @@
 package filters
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
@@ -14,188 +14,156 @@ type Judge struct {
 	// OnFinding, if set, is called with each finding as soon as it is known.
 	OnFinding func(Finding)
 
-	rules    rules
-	stats    *Stats
-	verdict  Verdict
-	kept     map[Check]map[Level]int
-	hopeless bool
+	policy compiledPolicy
+	// checks are those in force, and due holds them by the moments at which they are made.
+	checks []*check
+	due    [inputEnd + 1][]*check
 
-	input   inputState
+	stats   *stats.Stats
+	verdict Verdict
 	open    map[*runs.Run]*runState
-	latest  *runs.Run
-	ending  *runState // of the run that ended last
-	made    map[Check]bool
-	calls   int
-	elapsed time.Duration
+	// latest is the state of the run that began last, and ended that of the one that ended last.
+	latest, ended *runState
+	// undecided holds the numbers of the runs that have a no-verdict finding, with its level.
+	undecided map[int]Level
+
+	source   sourceState
+	calls    int
+	elapsed  time.Duration
+	hopeless bool
+	// stopped is true once the input is being ended for a failure, and anyEnded once a run has failed too soon.
+	stopped, anyEnded bool
+}
+
+// A check is a rule that is in force.
+type check struct {
+	rule
+	named, allowed bool
+	// made is true once it has a finding, or was reported as passed.
+	made bool
 }
 
 // runState is what the judge remembers of a run.
 type runState struct {
-	// transient is true once a turn has failed for a reason worth retrying.
-	transient bool
-	// said holds findings on an init, which every turn repeats.
-	said     map[string]bool
-	required []bool
-	last     events.Ending
+	run     *runs.Run
+	verdict Verdict
+	// ended is true once it has failed for a cause that ends a run too soon.
+	ended bool
+	// repeats is true if it was read before in another form.
+	repeats bool
+	// said holds the findings that every turn, or a second record of the run, would repeat.
+	said map[string]bool
+	// last is the report of its latest turn, or nil.
+	last       *events.Report
+	required   []bool
+	unfinished []*runs.Call
+	doubt      string // why a call may or may not be a forbidden one
 }
 
 // NewJudge returns a judge, or an error if the policy is not sound.
 func NewJudge(policy Policy) (*Judge, error) {
-	rules, err := policy.compile()
+	compiled, err := compile(policy)
 	if err != nil {
 		return nil, err
 	}
-	return &Judge{
-		rules: rules, stats: NewStats(StatsOptions{}), verdict: Verdict{NotChecked: map[Check]string{}},
-		kept: map[Check]map[Level]int{}, open: map[*runs.Run]*runState{}, made: map[Check]bool{},
-	}, nil
+	j := &Judge{
+		policy:    compiled,
+		stats:     stats.New(stats.Options{}),
+		verdict:   Verdict{NotChecked: map[Check]string{}},
+		open:      map[*runs.Run]*runState{},
+		undecided: map[int]Level{},
+	}
+	for _, r := range rules() {
+		if !policy.inForce(&r) {
+			continue
+		}
+		c := &check{rule: r, named: policy.isNamed(&r), allowed: slices.Contains(compiled.allowed, r.check)}
+		j.checks = append(j.checks, c)
+		for moment := range j.due {
+			if r.on&(1<<moment) != 0 {
+				j.due[moment] = append(j.due[moment], c)
+			}
+		}
+	}
+	return j, nil
 }
 
-// Want returns the parts of events that the policy needs.
-func (j *Judge) Want() (want events.Want) {
-	if j.rules.MaxTokens != nil || len(j.rules.Assert) > 0 {
-		want |= events.WantUsage
-	}
-	if len(j.rules.require)+len(j.rules.forbid)+len(j.rules.allowedCalls) > 0 {
-		want |= events.WantInputs
-	}
-	return want
-}
+// Want implements [runs.Observer]. A verdict rests only on what is always decoded.
+func (j *Judge) Want() events.Want { return 0 }
 
-// Observe takes the next update of [runs.Follow].
+// Observe implements [runs.Observer].
 func (j *Judge) Observe(u *runs.Update) {
-	switch u.Kind {
-	case runs.Observed:
-		j.observeEvent(u)
-	case runs.RunStarted:
-		j.latest = u.Run
-		j.open[u.Run] = &runState{required: make([]bool, len(j.rules.require))}
-	case runs.CallEnded:
-		j.checkEndedCall(u.Run, u.Call)
-	case runs.CallDenied:
-		j.checkDenial(u.Run, u.Call)
-	case runs.AgentEnded:
-		j.checkAgent(u.Run, u.Agent)
-	case runs.TurnEnded:
-		j.checkTurn(u.Run, u.Event)
-	case runs.Spent:
-		j.stats.Observe(u)
-	case runs.RunEnded:
-		j.stats.Observe(u)
-		j.checkRun(u.Run)
-		j.checkRunPolicies(u.Run)
-		j.ending = j.open[u.Run]
+	j.stats.Observe(u)
+	repeats := u.Kind == runs.Repeated
+	if repeats {
+		u = u.Inner
+	}
+	if u.Kind == runs.RunStarted {
+		j.latest = &runState{run: u.Run, repeats: repeats, required: make([]bool, len(j.policy.require))}
+		j.open[u.Run] = j.latest
+	}
+	due := j.due[momentOf(u)]
+	if len(due) == 0 && u.Kind != runs.RunEnded && u.Kind != runs.TurnEnded {
+		return
+	}
+	state := j.open[u.Run]
+	if u.Kind == runs.TurnEnded {
+		state.last = u.Event.Report
+	}
+	for _, c := range due {
+		// A saved session adds to its log only the calls and the turns that the log lacks.
+		if !repeats || !u.Run.Dialect.Saved || c.check == ForbidTool || c.check == NoVerdict {
+			c.test(trial{j, c, u, state})
+		}
+	}
+	switch {
+	case u.Kind == runs.RunEnded:
+		j.ended = state
 		delete(j.open, u.Run)
+	case u.Kind == runs.Observed && u.Event.Kind == events.SourceEnd:
+		j.source = sourceState{}
 	}
 }
 
-// Hopeless reports whether a load check or a limit has failed for good, so that
-// the agent may as well be stopped.
-func (j *Judge) Hopeless() bool { return j.hopeless }
-
-// Report adds a finding of one of the checks that the input cannot show.
-func (j *Judge) Report(f Finding) {
-	transient := f.Check == AgentExit && j.ending != nil && j.ending.transient
-	if j.latest != nil && f.Check != Unreadable {
-		f.Run, f.Session = j.latest.Number, j.latest.Session
+// VerdictOf returns the verdict on a run by its own findings, right after the
+// update that ended it. Limits and assertions on the whole input are not in it.
+func (j *Judge) VerdictOf(r *runs.Run) Verdict {
+	var v Verdict
+	if j.ended != nil && j.ended.run == r {
+		v = j.ended.verdict
 	}
-	j.record(f, weight{transient: transient})
+	v.Totals = stats.Of(r)
+	v.decide()
+	return v
 }
-
-// Passed notes that one of the checks of [Judge.Report] was made, and found nothing.
-func (j *Judge) Passed(check Check) { j.made[check] = true }
-
-// Fails reports whether a finding of a check that fails by default would do so.
-func (j *Judge) Fails(check Check) bool { return j.rules.level(check, false, false) == LevelFail }
-
-// LastActivity says what the latest run did last, as in a [Finding].
-func (j *Judge) LastActivity() (message, detail string) {
-	if j.latest == nil {
-		return "no event had come", ""
-	}
-	return lastActivity(j.latest)
-}
-
-// SetElapsed tells how long the agent really ran, for the limit on duration.
-func (j *Judge) SetElapsed(elapsed time.Duration) { j.elapsed = elapsed }
 
 // Verdict makes the checks on the whole input and returns the verdict. Call it
 // once, when the updates have ended.
 func (j *Judge) Verdict() Verdict {
 	v := &j.verdict
 	v.Totals = j.stats.Totals()
-	if j.latest == nil && !j.made[NoEvents] && !j.made[Unreadable] {
-		j.noEvents("")
+	for _, c := range j.due[inputEnd] {
+		if j.latest != nil || c.check == NoEvents {
+			c.test(trial{Judge: j, check: c})
+		}
 	}
-	if j.latest != nil {
-		j.checkTotals(v.Totals)
-	}
-	for _, check := range Checks() {
-		if j.rules.inForce(check) && (j.made[check] || !slices.Contains(supervising, check)) {
-			v.Checks = append(v.Checks, check)
-			if j.latest == nil && !j.made[check] && check != Noise && check != Damaged {
-				v.NotChecked[check] = "there are no events"
-			}
+	for _, c := range j.checks {
+		if c.traits.has(external) && !c.made {
+			continue
+		}
+		v.Checks = append(v.Checks, c.check)
+		if j.latest == nil && !c.made && c.check != Noise && c.check != Damaged {
+			v.NotChecked[c.check] = "there are no events"
 		}
 	}
 	v.decide()
 	return *v
 }
 
-// weight is what, beside its check, decides how much a finding counts.
-type weight struct {
-	mild      bool // a warning by its nature
-	allowed   bool
-	transient bool // an error worth retrying, or what follows from one
-}
-
-// find records a finding about a run.
-func (j *Judge) find(r *runs.Run, f Finding, w weight) {
-	f.Run, f.Session, f.Source = r.Number, r.Session, cmp.Or(f.Source, r.Source)
-	w.mild = w.mild || slices.Contains(warning, f.Check) ||
-		r.Dialect.Attended && slices.Contains(excusedIfAttended, f.Check) && !j.rules.isNamed(f.Check)
-	j.record(f, w)
-}
-
-// consequence is the weight of a finding that any failed turn can cause.
-func (j *Judge) consequence(r *runs.Run) weight { return weight{transient: j.open[r].transient} }
-
-func (j *Judge) record(f Finding, w weight) {
-	if !j.rules.inForce(f.Check) {
-		return
+// inForce returns a check, or nil if it is not in force.
+func (j *Judge) inForce(name Check) *check {
+	if at := slices.IndexFunc(j.checks, func(c *check) bool { return c.check == name }); at >= 0 {
+		return j.checks[at]
 	}
-	j.made[f.Check] = true
-	v := &j.verdict
-	f.Level, f.transient = j.rules.level(f.Check, w.mild, w.allowed), w.transient
-	v.count(f)
-	j.hopeless = j.hopeless || f.Level == LevelFail && slices.Contains(stopping, f.Check)
-	if j.kept[f.Check] == nil {
-		j.kept[f.Check] = map[Level]int{}
-	}
-	if j.kept[f.Check][f.Level]++; j.kept[f.Check][f.Level] <= MaxFindings {
-		v.Findings = append(v.Findings, f)
-	}
-	if j.OnFinding != nil {
-		j.OnFinding(f)
-	}
-}
-
-// cannotCheck notes that the input cannot support some checks. One that the user
-// asked for by name then fails. r is nil for a check on the whole input.
-func (j *Judge) cannotCheck(r *runs.Run, reason string, checks ...Check) {
-	for _, check := range checks {
-		if !j.rules.inForce(check) {
-			continue
-		}
-		j.verdict.NotChecked[check] = reason
-		// Under Init, the two failing checks have said it already.
-		if !j.rules.isNamed(check) || j.rules.Init && check == MCPNotReady {
-			continue
-		}
-		f := Finding{Check: check, Message: "cannot be checked: " + reason, NotChecked: true}
-		if r != nil {
-			f.Run, f.Session, f.Source, f.Line = r.Number, r.Session, r.Source, r.Line
-		}
-		j.record(f, weight{transient: r != nil && check != RequireMCP && j.open[r].transient})
-	}
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -30,13 +31,12 @@ func fixture(t *testing.T, name string) []byte {
 	return text
 }
 
-func judge(t *testing.T, input io.Reader, policy filters.Policy, options events.Options) filters.Verdict {
+func judge(t *testing.T, input io.Reader, policy filters.Policy, options agents.Options) filters.Verdict {
 	t.Helper()
 	j, err := filters.NewJudge(policy)
 	if err != nil {
 		t.Fatal(err)
 	}
-	options.Want |= j.Want()
 	for u, err := range runs.Follow(t.Context(), ndjson.From("input", input), runs.Options{Options: options}) {
 		if err != nil {
 			t.Fatal(err)
@@ -100,8 +100,9 @@ var judgements = []struct {
 	{"claude/denied", policy{Init: true}, "pass"},
 	{"claude/mcp-failed", policy{Init: true}, "fail mcp-error"},
 
-	// What follows from an error worth retrying leaves it so; nothing else does.
-	{"claude/api-429-exhausted", policy{Structured: true, RequireTools: list{"Bash"}, AssertOutput: list{".ok"}}, "retry run-error no-structured-output require-tool assert-output"},
+	// What follows from a failure is not reported beside it, but only while that failure stands.
+	{"claude/api-429-exhausted", policy{Structured: true, RequireTools: list{"Bash"}, AssertOutput: list{".ok"}}, "retry run-error"},
+{"claude/api-429-exhausted", policy{Allow: list{"run-error"}, RequireTools: list{"Bash"}}, "fail run-error? require-tool"},
 	{"claude/api-429-exhausted", policy{RequireServers: list{"github"}}, "fail require-mcp run-error"},
 
 	// A check that was asked for by name fails when it cannot be made.
@@ -109,7 +110,7 @@ var judgements = []struct {
 	{"claude/plain.json", policy{Init: true}, "fail plugin-error mcp-error"},
 	{"gemini/plain", policy{Only: only{"denied"}}, "fail denied"},
 	{"qwen/max-turns", policy{Only: only{"run-error"}}, "fail run-error"},
-	{"qwen/plain", policy{MaxCost: new(100.0)}, "fail max-cost"},
+	{"codex/plain", policy{MaxCost: new(100.0)}, "fail max-cost"},
 	{"codex/subagent", policy{MaxTokens: new(int64(1e9))}, "fail max-tokens"},
 	{"codex/plain", policy{MaxDuration: new(time.Hour)}, "fail max-duration"},
 	{"claude/plain.json", policy{MaxToolCalls: new(9)}, "fail max-tool-calls"},
@@ -117,8 +118,8 @@ var judgements = []struct {
 	{"claude/subagent-nested", policy{ForbidTools: list{"WebFetch"}}, "fail forbid-tool"},
 	{"qwen/subagent-background", policy{ForbidTools: list{"WebFetch"}}, "fail forbid-tool"},
 	{"claude/subagent-nested-forward", policy{ForbidTools: list{"WebFetch"}}, "pass"},
-	{"qwen/plain", policy{Assert: list{".cost_usd < 1"}}, "fail assert"},
-	{"qwen/plain", policy{Assert: list{".cost_usd == null"}}, "pass"},
+	{"codex/plain", policy{Assert: list{".cost_usd < 1"}}, "fail assert"},
+	{"codex/plain", policy{Assert: list{".cost_usd == null"}}, "pass"},
 
 	{review, policy{MaxCost: new(0.01), MaxTokens: new(int64(30)), MaxDuration: new(time.Second), MaxToolCalls: new(2)}, "pass"},
 	{review, policy{MaxCost: new(0.009), MaxTokens: new(int64(29)), MaxDuration: new(time.Second - 1), MaxToolCalls: new(1)}, "fail max-tool-calls max-cost max-tokens max-duration"},
@@ -139,7 +140,7 @@ var judgements = []struct {
 
 func TestJudge(t *testing.T) {
 	for i, test := range judgements {
-		if got := summary(judge(t, bytes.NewReader(fixture(t, test.fixture)), test.policy, events.Options{})); got != test.want {
+		if got := summary(judge(t, bytes.NewReader(fixture(t, test.fixture)), test.policy, agents.Options{})); got != test.want {
 			t.Errorf("case %d, %s: got %q, want %q", i, test.fixture, got, test.want)
 		}
 	}
@@ -164,12 +165,12 @@ func TestSchemaNamesTheFailingPath(t *testing.T) {
 	const result = `{"type":"result","subtype":"success","structured_output":{"items":[{"properties":{"n":"x"}}]}}`
 	for schema, want := range map[string]string{
 		`{"required":["a"]}`: " at .",
-		`{"properties":{"items":{"items":{"$ref":"#/$defs/items"}}},"$defs":{"items":{"properties":{"properties":{"properties":{"n":{"type":"number"}}}}}}}`: " at .items[].properties.n",
+		`{"properties":{"items":{"items":{"$ref":"#/$defs/items"}}},"$defs":{"items":{"properties":{"properties":{"properties":{"n":{"type":"number"}}}}}}}`: " at .items[0].properties.n",
 		`{"dependencies":{"items":["a"]}}`:                       " at .",
 		`{"properties":{"items":{"items":[{"type":"number"}]}}}`: " at .items[0]",
 		`{"$ref":"#"}`: " at .",
 	} {
-		v := judge(t, strings.NewReader(result), policy{Schema: []byte(schema)}, events.Options{})
+		v := judge(t, strings.NewReader(result), policy{Schema: []byte(schema)}, agents.Options{})
 		if len(v.Findings) != 1 || !strings.HasSuffix(v.Findings[0].Message, want) {
 			t.Errorf("%s: got %+v, want %q", schema, v.Findings, want)
 		}
@@ -186,7 +187,7 @@ func TestACutRunNeverPasses(t *testing.T) {
 		end := bytes.LastIndexByte(text, '}')
 		// Every cut near the end, and a sample of the others.
 		for cut := end; cut >= 0; cut -= 1 + random.IntN(1+(end-cut)/100) {
-			if v := judge(t, bytes.NewReader(text[:cut]), policy{}, events.Options{Workers: 1}); v.Outcome != filters.Fail {
+			if v := judge(t, bytes.NewReader(text[:cut]), policy{}, agents.Options{Workers: 1}); v.Outcome != filters.Fail {
 				t.Fatalf("%s, cut at %d: %s", name, cut, summary(v))
 			}
 		}
@@ -200,9 +201,9 @@ func TestTotalsDoNotDependOnWorkers(t *testing.T) {
 	for len(log) < 4<<20 {
 		log = append(log, fixture(t, strings.TrimPrefix(filepath.ToSlash(names[random.IntN(len(names))]), "../../fixtures/"))...)
 	}
-	want := judge(t, bytes.NewReader(log), policy{}, events.Options{Want: events.WantUsage, Workers: 1})
+	want := judge(t, bytes.NewReader(log), policy{}, agents.Options{Workers: 1})
 	for _, workers := range []int{2, 3, 8} {
-		if got := judge(t, bytes.NewReader(log), policy{}, events.Options{Want: events.WantAll, Workers: workers}); !reflect.DeepEqual(got, want) {
+		if got := judge(t, bytes.NewReader(log), policy{}, agents.Options{Want: events.WantAll, Workers: workers}); !reflect.DeepEqual(got, want) {
 			t.Errorf("%d workers give %+v, and one gives %+v", workers, got.Totals, want.Totals)
 		}
 	}
@@ -210,7 +211,7 @@ func TestTotalsDoNotDependOnWorkers(t *testing.T) {
 
 func TestAFloodOfBadLinesIsCounted(t *testing.T) {
 	input := strings.Repeat("1\n", 300_005) + string(fixture(t, "faults/baseline"))
-	v := judge(t, strings.NewReader(input), policy{}, events.Options{})
+	v := judge(t, strings.NewReader(input), policy{}, agents.Options{})
 	if last := v.Findings[len(v.Findings)-1]; v.Outcome != filters.Pass || last.Message != "skipped 300000 more that are not events" {
 		t.Errorf("got %s, ending in %q", summary(v), last.Message)
 	}

@@ -1,9 +1,10 @@
 package filters
 
 import (
-	"cmp"
+	"slices"
+	"time"
 
-	"github.com/streamq/streamq/pkg/runs"
+	"github.com/streamq/streamq/pkg/filters/stats"
 )
 
 // Level is how much a finding weighs.
@@ -25,17 +26,24 @@ type Finding struct {
 	Detail string
 	// Advice says what to do about it.
 	Advice string
+	// Grant, for a denial, is the agent's flag that allows a tool, and the tool's name.
+	Grant Grant
 
+	// Transient is true if time alone may cure it, and RetryAt says when, if the agent does.
+	Transient bool
+	RetryAt   time.Time
 	// NotChecked is true if it only says that the input cannot support the check.
 	NotChecked bool
+
 	// Run is the number of the run, or 0 for a finding about the whole input.
 	Run     int
 	Session string
 	Source  string
 	Line    int // 0 if it is about no one line
-
-	transient bool // it is an error worth retrying, or follows from one
 }
+
+// A Grant is what would have let a call run. Flag is empty if the agent has none.
+type Grant struct{ Flag, Tool string }
 
 // Outcome is the verdict in a word.
 type Outcome string
@@ -47,11 +55,15 @@ const (
 	Unknown Outcome = "unknown"
 )
 
-// A Verdict is the judgement of a whole input.
+// A Verdict is the judgement of a whole input, or of one run.
 type Verdict struct {
 	Outcome Outcome
-	// Retryable is true if it failed only for reasons that a later try may not meet.
+	// Cause is the first check that failed, if any did.
+	Cause Check
+	// Retryable is true if it failed only for reasons that time alone may cure.
 	Retryable bool
+	// RetryAt is then the latest reset that an agent names, or zero.
+	RetryAt time.Time
 	// Findings leaves out those beyond MaxFindings of a check, which the counts include.
 	Findings           []Finding
 	Failures, Warnings int
@@ -59,54 +71,59 @@ type Verdict struct {
 	Checks []Check
 	// NotChecked says why the input could not support a check.
 	NotChecked map[Check]string
-	Totals     Totals
+	Totals     stats.Totals
 
 	// Of the failures, undecided are no-verdict, and lasting are not transient.
 	undecided, lasting int
-	// ofRuns holds the outcome of each run that did not pass.
-	ofRuns map[int]Outcome
+	kept               map[keptKey]int
+}
+
+type keptKey struct {
+	check Check
+	level Level
 }
 
 // MaxFindings is how many findings of one check and level a [Verdict] keeps.
 const MaxFindings = 1000
 
-// OfRun returns the outcome of the run with a number, by its own findings.
-func (v *Verdict) OfRun(number int) Outcome { return cmp.Or(v.ofRuns[number], Pass) }
-
-// VerdictOf returns the verdict on one run that has ended, given its findings.
-func VerdictOf(r *runs.Run, findings []Finding) Verdict {
-	var t tally
-	t.addRun(r, r.Usage.Cost.Known)
-	t.addWork(r)
-	for _, spend := range r.Usage.Models {
-		t.addSpend(spend, false)
+func (v *Verdict) add(f Finding) {
+	if v.kept == nil {
+		v.kept = map[keptKey]int{}
 	}
-	v := Verdict{Findings: findings, Totals: t.totals()}
-	for _, f := range findings {
-		v.count(f)
+	key := keptKey{f.Check, f.Level}
+	v.kept[key]++
+	if v.kept[key] <= MaxFindings {
+		v.Findings = append(v.Findings, f)
 	}
-	v.decide()
-	return v
-}
-
-func (v *Verdict) count(f Finding) {
 	if f.Level == LevelWarn {
 		v.Warnings++
 		return
 	}
 	v.Failures++
-	if v.ofRuns == nil {
-		v.ofRuns = map[int]Outcome{}
-	}
 	if f.Check == NoVerdict {
 		v.undecided++
-		v.ofRuns[f.Run] = cmp.Or(v.ofRuns[f.Run], Unknown)
-	} else {
-		v.ofRuns[f.Run] = Fail
+		return
 	}
-	if !f.transient {
+	if v.Cause == "" {
+		v.Cause = f.Check
+	}
+	if !f.Transient {
 		v.lasting++
 	}
+	if f.RetryAt.After(v.RetryAt) {
+		v.RetryAt = f.RetryAt
+	}
+}
+
+// withdrawNoVerdict takes back the finding on a saved session, whose log has come since.
+func (v *Verdict) withdrawNoVerdict(run int, level Level) {
+	v.Findings = slices.DeleteFunc(v.Findings, func(f Finding) bool { return f.Check == NoVerdict && f.Run == run })
+	if level == LevelWarn {
+		v.Warnings--
+		return
+	}
+	v.Failures--
+	v.undecided--
 }
 
 func (v *Verdict) decide() {
@@ -115,7 +132,12 @@ func (v *Verdict) decide() {
 		v.Outcome = Pass
 	case v.undecided:
 		v.Outcome = Unknown
+		v.Cause = NoVerdict
 	default:
-		v.Outcome, v.Retryable = Fail, v.lasting == 0
+		v.Outcome = Fail
+		v.Retryable = v.lasting == 0
+	}
+	if !v.Retryable {
+		v.RetryAt = time.Time{}
 	}
 }

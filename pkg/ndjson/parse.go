@@ -13,7 +13,7 @@ const MaxDepth = 10000
 // Parse returns a view of the one JSON value in text, which is absent if text
 // holds anything else.
 func Parse(text []byte) Value {
-	return new(Parser).Parse(text, nil)
+	return new(Parser).Parse(text)
 }
 
 // Check returns why text is not one JSON value, or nil if it is.
@@ -38,8 +38,8 @@ func Check(text []byte) error {
 // values from the call before.
 type Parser struct{ p parser }
 
-// Parse is as the function [Parse]. The outline is not used.
-func (p *Parser) Parse(text []byte, _ *Outline) Value {
+// Parse is as the function [Parse].
+func (p *Parser) Parse(text []byte) Value {
 	text = trimSpaceRight(text[skipSpace(text, 0):])
 	p.p.scanner.reset(text)
 	if len(text) > maxMaxRecord || p.p.parse(0) != len(text) {

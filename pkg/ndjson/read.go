@@ -45,8 +45,6 @@ type Options struct {
 	// Seq reads a sequence of texts that each follow an ASCII RS, as jq's --seq
 	// does. A text that the next RS cuts short is a fault. Lines ignores it.
 	Seq bool
-	// Outline is not used.
-	Outline *Outline
 	// MaxRecord is the longest record in bytes, up to nearly 2 GiB. A longer
 	// one is a fault.
 	MaxRecord int

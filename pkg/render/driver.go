@@ -18,17 +18,14 @@ type Driver struct {
 
 	// ended is the run whose verdict is still to be handed over, if any.
 	ended *runs.Run
-	// findings are kept by the number of their run until then.
-	findings map[int][]filters.Finding
 }
 
 // NewDriver returns a driver, which takes over the judge's OnFinding.
 func NewDriver(judge *filters.Judge, views ...View) *Driver {
 	d := &Driver{
-		judge:    judge,
-		want:     Want{Events: judge.Want()},
-		views:    views,
-		findings: map[int][]filters.Finding{},
+		judge: judge,
+		want:  Want{Events: judge.Want()},
+		views: views,
 	}
 	for _, view := range views {
 		want := view.Want()
@@ -49,7 +46,7 @@ func (d *Driver) Want() Want { return d.want }
 
 // Observe takes the next update.
 func (d *Driver) Observe(u *runs.Update) {
-	if u.Kind == runs.RunStarted || u.Kind == runs.RunEnded {
+	if u.Kind == runs.RunStarted || u.Kind == runs.RunEnded || u.Kind == runs.Repeated {
 		d.handOverRunVerdict()
 	}
 	d.judge.Observe(u)
@@ -81,9 +78,6 @@ func (d *Driver) Finish() filters.Verdict {
 }
 
 func (d *Driver) finding(f filters.Finding) {
-	if d.want.RunVerdicts && f.Run > 0 {
-		d.findings[f.Run] = append(d.findings[f.Run], f)
-	}
 	for _, view := range d.findingViews {
 		view.Finding(f)
 	}
@@ -95,8 +89,7 @@ func (d *Driver) handOverRunVerdict() {
 		return
 	}
 	d.ended = nil
-	verdict := filters.VerdictOf(run, d.findings[run.Number])
-	delete(d.findings, run.Number)
+	verdict := d.judge.VerdictOf(run)
 	for _, view := range d.verdictViews {
 		view.RunVerdict(run, verdict)
 	}

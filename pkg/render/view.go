@@ -50,10 +50,8 @@ type View interface {
 
 // Want is all that a view can ask for. Each part costs time or memory.
 type Want struct {
-	// Events are the costly parts of events to decode.
+	// Events are the costly parts of events to decode, and to keep in each run's story.
 	Events events.Want
-	// Calls keeps each run's calls in [runs.Run.Calls].
-	Calls bool
 	// ArrivalTimes gives live events that have no time that of their arrival.
 	ArrivalTimes bool
 	// Findings asks for calls of [View.Finding]. The view then has to show them.
@@ -65,7 +63,6 @@ type Want struct {
 func (w Want) with(other Want) Want {
 	return Want{
 		Events:       w.Events | other.Events,
-		Calls:        w.Calls || other.Calls,
 		ArrivalTimes: w.ArrivalTimes || other.ArrivalTimes,
 		Findings:     w.Findings || other.Findings,
 		RunVerdicts:  w.RunVerdicts || other.RunVerdicts,

@@ -13,8 +13,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/ndjson"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/ci"
@@ -103,25 +106,25 @@ func checkViews(t *testing.T, input []byte, width int) { //nolint:thelper // It 
 	if err != nil {
 		t.Fatal(err)
 	}
-	allText := filters.Text{Thinking: true, Subagents: true}
+	allText := pick.Text{Thinking: true, Subagents: true}
 	driver := render.NewDriver(judge,
 		log,
 		term.NewGate(text, style),
 		term.NewText(text, style, guard.Masker, allText, term.NewNotes(text, style, nil)),
 		data.NewText(lines, guard.Masker, allText),
-		term.NewTrace(text, style, filters.Trace{}),
+		term.NewTrace(text, style, pick.Trace{}),
 		term.NewTree(text, style, true),
-		term.NewStats(text, style, filters.NewStats(filters.StatsOptions{By: filters.ByRun}), filters.ByRun),
+		term.NewStats(text, style, stats.New(stats.Options{By: []stats.Key{stats.ByRun}})),
 		ci.NewSummary(text, guard),
 		report.New(text, guard),
 		data.NewResult(text, data.ResultOptions{}),
-		data.NewStatsJSON(lines, guard, filters.NewStats(filters.StatsOptions{By: filters.ByModel}), filters.ByModel),
+		data.NewStatsJSON(lines, guard, stats.New(stats.Options{By: []stats.Key{stats.ByModel}})),
 		data.NewGate(lines, guard),
 		data.NewEvents(lines, true),
-		data.NewTrace(lines, guard, filters.Trace{}),
+		data.NewTrace(lines, guard, pick.Trace{}),
 		data.NewTree(lines, guard, true),
 	)
-	options := runs.Options{KeepCalls: true, Options: events.Options{Want: events.WantAll, Workers: 1}}
+	options := runs.Options{Options: agents.Options{Want: events.WantAll | events.WantStory, Workers: 1}}
 	for u, err := range runs.Follow(t.Context(), ndjson.From("input", bytes.NewReader(input)), options) {
 		if err != nil {
 			t.Fatal(err)

@@ -44,13 +44,16 @@ type Agent struct {
 	Duration time.Duration
 	Timed    bool
 
-	taskID        string
-	called        bool // the call that started it is known
-	heard         bool // an event has come from it
-	reportedCalls int
-	callsReported bool
-	draft         draft
-	lastReply     replyUsage
+	taskID string
+	called bool // the call that started it is known
+	heard  bool // an event has come from it
+	// leadsShownAgents is true for a workflow, which calls no tools itself, whose agents are in the input.
+	leadsShownAgents bool
+	reportedCalls    int
+	callsReported    bool
+	draft            draft
+	startTimed       bool // Started is its first event's own time
+	recentReplies    recentReplies
 }
 
 // Calls returns how many calls the agent made, shown or only counted.
@@ -61,7 +64,7 @@ func (a *Agent) HidesCalls() bool {
 	if a.callsReported {
 		return a.reportedCalls > a.ShownCalls
 	}
-	return a.Parent != nil && a.ShownCalls == 0 && (a.Background || !a.heard)
+	return a.Parent != nil && a.ShownCalls == 0 && !a.leadsShownAgents && (a.Background || !a.heard)
 }
 
 // Walk yields the agent and all below it, each before its children, with its
@@ -82,13 +85,11 @@ func (a *Agent) walk(depth int, yield func(*Agent, int) bool) bool {
 	return true
 }
 
-type agents struct {
+type subagents struct {
 	byCall, byTask map[string]*Agent
 	labels         map[string]int
 	numbered       int
 	runningAgents  int
-	// commands are the tasks that run in the background and are no agents.
-	commands map[string]bool
 	// strayError is a subagent's, which its own end does not repeat.
 	strayError string
 }
@@ -104,7 +105,9 @@ func (f *fold) agentOf(r *Run, e *events.Event) *Agent {
 		a = f.newAgent(r, r.Main, "", "", events.TaskUnknown)
 		// Other tools than the agent tool can start one, a skill for instance.
 		if c := r.state.open[e.ParentCall]; c != nil && c.Subagent == nil {
-			a.Description, a.called, c.Subagent = c.Tool, true, a
+			a.Description = c.Tool
+			a.called = true
+			c.Subagent = a
 			a.moveTo(c.Agent)
 			r.state.setStatus(a, events.TaskRunning)
 		}
@@ -114,7 +117,7 @@ func (f *fold) agentOf(r *Run, e *events.Event) *Agent {
 	return a
 }
 
-func (s *agents) find(taskID, callID string) *Agent {
+func (s *subagents) find(taskID, callID string) *Agent {
 	if a := s.byTask[taskID]; a != nil {
 		return a
 	}
@@ -126,21 +129,23 @@ func (s *agents) find(taskID, callID string) *Agent {
 
 // name lets an agent be found by its ids. A running one keeps its call's id,
 // which a call of its own may repeat.
-func (s *agents) name(a *Agent, taskID, callID string) {
+func (s *subagents) name(a *Agent, taskID, callID string) {
 	if taskID != "" && a.taskID != taskID {
 		a.taskID = taskID
 		put(&s.byTask, taskID, a)
 	}
-	if holder := s.byCall[callID]; callID != "" && holder != a && (holder == nil || holder.Status != events.TaskRunning) {
+	holder := s.byCall[callID]
+	if callID != "" && holder != a && (holder == nil || holder.Status != events.TaskRunning) {
 		put(&s.byCall, callID, a)
 	}
 }
 
-func (s *agents) setStatus(a *Agent, status events.TaskStatus) {
+func (s *subagents) setStatus(a *Agent, status events.TaskStatus) {
 	if a.Status == events.TaskRunning {
 		s.runningAgents--
 	}
-	if a.Status = status; status == events.TaskRunning {
+	a.Status = status
+	if status == events.TaskRunning {
 		s.runningAgents++
 	}
 }
@@ -149,6 +154,7 @@ func (f *fold) newAgent(r *Run, parent *Agent, agentType, description string, st
 	s := &r.state
 	s.numbered++
 	a := &Agent{Type: agentType, Description: description, Number: s.numbered, Line: f.event.Line, Started: f.now}
+	a.startTimed = f.timed
 	a.Label = cmp.Or(firstWord(description), firstWord(agentType), "agent")
 	put(&s.labels, a.Label, s.labels[a.Label]+1)
 	if n := s.labels[a.Label]; n > 1 || a.Label == r.Main.Label {
@@ -167,10 +173,12 @@ func firstWord(text string) string {
 	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
 		word = strings.TrimRight(word[:end], ":,")
 	}
-	if len(word) > 12 {
+	const longest = 12
+	if len(word) > longest {
 		word, _, _ = strings.Cut(word, "-")
 	}
-	if len(word) > 12 || strings.ContainsFunc(word, func(c rune) bool { return !unicode.In(c, unicode.L, unicode.M) }) {
+	isNoLetter := func(c rune) bool { return !unicode.In(c, unicode.L, unicode.M) }
+	if len(word) > longest || strings.ContainsFunc(word, isNoLetter) {
 		return ""
 	}
 	return strings.ToLower(word)
@@ -189,7 +197,8 @@ func (a *Agent) moveTo(parent *Agent) {
 	if a.Parent != nil {
 		a.Parent.Children = without(a.Parent.Children, a)
 	}
-	a.Parent, parent.Children = parent, append(parent.Children, a)
+	a.Parent = parent
+	parent.Children = append(parent.Children, a)
 }
 
 // without looks from the end, where a recent agent is.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -34,9 +35,9 @@ func BenchmarkStages(b *testing.B) {
 				}
 			}))
 		})
-		stage("decoder", func(sources []ndjson.Source) { drain(events.Read(b.Context(), sources, events.Options{})) })
+		stage("decoder", func(sources []ndjson.Source) { drain(agents.Scan(b.Context(), sources, agents.Options{})) })
 		stage("decoder-all", func(sources []ndjson.Source) {
-			drain(events.Read(b.Context(), sources, events.Options{Want: events.WantAll}))
+			drain(agents.Scan(b.Context(), sources, agents.Options{Want: events.WantAll}))
 		})
 		stage("fold", func(sources []ndjson.Source) { drain(Follow(b.Context(), sources, Options{})) })
 	}

@@ -10,6 +10,7 @@ import (
 
 // A Call is a tool call and what came of it.
 type Call struct {
+	// Call has its Changes corrected by the outcome, once there is one.
 	events.Call
 	// Outcome has the status unfinished until the call ends.
 	Outcome events.Outcome
@@ -17,8 +18,11 @@ type Call struct {
 	Target string
 	// Agent made the call, and Subagent is the one that it started, if any.
 	Agent, Subagent *Agent
-	Source          string
-	Line            int
+	// BackgroundStatus is that of a command that went on after its result, and else empty.
+	BackgroundStatus events.TaskStatus
+	Source           string
+	// Line and EndLine are where it starts and, unless 0, ends.
+	Line, EndLine int
 	// Started is zero if the agent gives no times.
 	Started time.Time
 	// Duration holds if Timed.
@@ -29,27 +33,28 @@ type Call struct {
 	// WasError is true for a call that ended as an error and proved to be denied.
 	WasError bool
 
-	number int
-	twin   *Call // the next open call with the same id, which another agent made
+	number     int
+	startTimed bool  // Started is the call's own time, and not just the run's latest
+	twin       *Call // the next open call with the same id, which another agent made
 	// denied is set as soon as a denial is known, and reported once it was passed on.
 	denied, reported bool
 }
 
-// Changed returns what the call did to a file.
-func (c *Call) Changed() events.Change {
-	if c.Outcome.Change.Known {
-		return c.Outcome.Change
+// Changed returns how many lines the call added and removed, if that is known.
+func (c *Call) Changed() (added, removed int, known bool) {
+	for _, change := range c.Changes {
+		added += change.Added
+		removed += change.Removed
+		known = known || change.Counted
 	}
-	return c.Change
+	return added, removed, known
 }
 
 type calls struct {
 	open map[string]*Call
-	// doubtful are the errors of this turn that its report may list as denials.
-	doubtful map[string]*Call
-	// denied holds the ids that were reported; unseen wait for the report's details.
-	denied map[string]bool
-	unseen []*Call
+	// early holds the outcomes of calls that were not shown. A saved session may show them later.
+	early map[string]*events.Event
+	denials
 
 	shownCalls, reportedCalls int
 }
@@ -81,70 +86,111 @@ func (s *calls) remove(c *Call) {
 }
 
 func (f *fold) newCall(r *Run, agent *Agent, request *events.Call) *Call {
-	c := &Call{Call: *request, Target: request.Subject, Agent: agent, Source: f.event.Source, Line: f.event.Line, Started: f.now}
+	c := &Call{Call: *request, Target: request.Subject, Agent: agent, Source: f.event.Source, Line: f.event.Line}
+	c.Started = f.now
+	c.startTimed = f.timed
 	c.Outcome.Status = events.CallUnfinished
 	if c.Kind.TakesPath() {
-		c.Target = r.relative(c.Subject)
+		c.Target = r.Relative(c.Subject)
+	} else if c.Plan != nil {
+		c.Target = r.describePlan(c.Plan, c.Subject)
 	}
 	return c
 }
 
 func (f *fold) startCall(r *Run, agent *Agent, request *events.Call) *Call {
+	s := &r.state
 	f.leaveDraft(r, agent)
 	if agent == r.Main {
-		r.state.answer.reset()
+		s.answer.reset()
+		s.turn.noteCall()
 	}
-	s, c := &r.state, f.newCall(r, agent, request)
+	c := f.newCall(r, agent, request)
 	s.shownCalls++
 	r.Counts.Calls++
 	agent.ShownCalls++
-	c.number, c.twin = s.shownCalls, s.open[c.ID]
+	c.number = s.shownCalls
+	c.twin = s.open[c.ID]
 	put(&s.open, c.ID, c)
 	agent.Current = c
-	if f.options.KeepCalls {
-		r.Calls = append(r.Calls, c)
-	}
 	if c.Kind == events.AgentTool {
 		f.spawn(r, c)
 	}
 	return c
 }
 
-func (f *fold) finishCall(r *Run, agent *Agent, outcome *events.Outcome) *Call {
-	if agent == r.Main {
-		r.state.answer.reset()
-	}
-	c := r.state.openCall(agent, outcome.CallID)
+// takeOutcome ends the call that an outcome is for, and returns it. That is nil
+// if the input has not shown the call.
+func (f *fold) takeOutcome(r *Run, agent *Agent, outcome *events.Outcome) *Call {
+	s := &r.state
+	c := s.openCall(agent, outcome.CallID)
 	if c == nil {
+		if len(s.early) < searchLimit {
+			put(&s.early, outcome.CallID, f.event.Clone())
+		}
 		return nil
 	}
-	r.state.remove(c)
-	c.Outcome = *outcome
-	c.Duration = f.now.Sub(c.Started)
-	c.Timed = !c.Started.IsZero() && (r.state.isMeasurable(c.Duration) || c.Duration == 0 && !f.event.Time.IsZero())
-	if c.denied && c.Outcome.Status == events.CallError {
-		c.Outcome.Status = events.CallDenied
+	// A command can end after the reply that says so.
+	if agent == r.Main && s.turn.endsInCall {
+		s.answer.reset()
 	}
-	c.Outcome.MayBeDenial = c.Outcome.MayBeDenial && c.Outcome.Status == events.CallError && !r.Dialect.Attended
-	switch c.Outcome.Status {
+	s.remove(c)
+	c.Outcome = *outcome
+	c.EndLine = f.event.Line
+	// Where only results have a time, the gap between two includes the model's.
+	c.Duration = f.now.Sub(c.Started)
+	c.Timed = c.startTimed && f.timed && (s.isMeasurable(c.Duration) || c.Duration == 0 && !s.clocked)
+	c.mergeChanges()
+	r.countOutcome(c)
+	f.returnFromSpawn(r, c)
+	s.goOnInBackground(c)
+	f.endCall(r, c)
+	return c
+}
+
+// takeEarlyOutcome applies the outcome that came before a call, if one did.
+func (f *fold) takeEarlyOutcome(r *Run, id string) {
+	if early := r.state.early[id]; early != nil {
+		delete(r.state.early, id)
+		f.apply(early)
+	}
+}
+
+func (c *Call) mergeChanges() {
+	if len(c.Outcome.Changes) == 0 {
+		return
+	}
+	merged := make([]events.Change, max(len(c.Changes), len(c.Outcome.Changes)))
+	copy(merged, c.Changes)
+	for i, reported := range c.Outcome.Changes {
+		merged[i] = merged[i].With(reported)
+	}
+	// What a tool of no known kind says of a file has to name it.
+	c.Changes = slices.DeleteFunc(merged, func(change events.Change) bool { return change.Path == "" })
+}
+
+func (r *Run) countOutcome(c *Call) {
+	o := &c.Outcome
+	if c.denied && o.Status == events.CallError {
+		o.Status = events.CallDenied
+	}
+	o.MayBeDenial = o.MayBeDenial && o.Status == events.CallError && !r.Dialect.Attended
+	switch o.Status {
 	case events.CallOK:
 		if c.Plan != nil && c.Agent == r.Main {
-			r.applyPlan(c.Plan, outcome.TodoID)
+			r.applyPlan(c.Plan, o.TodoID)
 		}
 	case events.CallError:
 		r.Counts.Failed++
 		if c.Kind == events.PayloadTool {
 			r.Counts.SchemaRetries++
 		}
-		if c.Outcome.MayBeDenial {
+		if o.MayBeDenial {
 			put(&r.state.doubtful, c.ID, c)
 		}
 	case events.CallSkipped:
 		r.Counts.Skipped++
 	}
-	f.returnFromSpawn(r, c)
-	f.endCall(r, c)
-	return c
 }
 
 func (f *fold) endCall(r *Run, c *Call) {
@@ -157,89 +203,37 @@ func (f *fold) endCall(r *Run, c *Call) {
 	}
 }
 
-// No one source of denials is complete. There are three: a call's outcome, an
-// event of its own, and the list in a turn's report.
-
-func (f *fold) noteDenial(r *Run, agent *Agent, request *events.Call, reason string) *Call {
-	c := r.state.openCall(agent, request.ID)
-	if c == nil {
-		c = f.newCall(r, agent, request)
-		c.Hidden, c.Outcome.Status, c.Outcome.Output = true, events.CallDenied, reason
-		r.state.unseen = append(r.state.unseen, c)
-	}
-	c.denied = true
-	return c
-}
-
-func (f *fold) settleDenials(r *Run, listed []events.Call) {
-	s := &r.state
-	unseen := make(map[string]*Call, len(s.unseen))
-	for _, c := range s.unseen {
-		unseen[c.ID] = c
-	}
-	for i := range listed {
-		request := &listed[i]
-		c := cmp.Or(s.doubtful[request.ID], s.open[request.ID])
-		if c == nil {
-			c = f.newCall(r, r.Main, request)
-			c.Hidden = true
-			if known := unseen[request.ID]; known != nil {
-				c.Agent, c.Line, c.Started, c.Outcome = known.Agent, known.Line, known.Started, known.Outcome
-			}
-		}
-		if c.Outcome.Status == events.CallError {
-			c.WasError = true
-			r.Counts.Failed--
-		}
-		c.Outcome.Status, c.denied = events.CallDenied, true
-		f.reportDenial(r, c)
-	}
-	for _, c := range s.unseen {
-		f.reportDenial(r, c)
-	}
-	s.unseen, s.doubtful = nil, nil
-}
-
-func (f *fold) reportDenial(r *Run, c *Call) {
-	// A call that was shown is new even if its id is not: some providers repeat them.
-	if c.reported || c.Hidden && c.ID != "" && r.state.denied[c.ID] {
-		return
-	}
-	c.reported = true
-	put(&r.state.denied, c.ID, true)
-	r.Counts.Denied++
-	f.emit(Update{Kind: CallDenied, Run: r, Agent: c.Agent, Call: c})
-}
-
 func (f *fold) closeCalls(r *Run) {
+	s := &r.state
 	f.settleDenials(r, nil)
 	var left []*Call
-	for _, c := range r.state.open {
+	for _, c := range s.open {
 		for ; c != nil; c = c.twin {
 			left = append(left, c)
 		}
 	}
-	slices.SortFunc(left, func(a, b *Call) int { return cmp.Compare(a.number, b.number) })
+	sortByStart(left)
 	for _, c := range left {
 		if c.denied {
 			c.Outcome.Status = events.CallDenied
 		}
 		f.endCall(r, c)
 	}
-	r.state.open = nil
-	all := r.ShowsSteps()
+	s.open = nil
+	for id := range s.early {
+		if !s.deniedIDs[id] {
+			s.noteGap(Gap{Kind: UnshownCalls, Line: r.Line})
+		}
+	}
+	all := r.ShowsSteps() && s.gap.Kind == NoGap && !r.Unclosed()
 	for _, agent := range r.Subagents {
 		r.Counts.Calls += agent.Calls() - agent.ShownCalls
 		all = all && (agent.callsReported || !agent.HidesCalls())
 	}
-	r.Counts.Calls = max(r.Counts.Calls, r.state.reportedCalls)
-	r.Counts.AllCalls = all || r.state.reportedCalls > 0
+	r.Counts.Calls = max(r.Counts.Calls, s.reportedCalls)
+	r.Counts.AllCalls = all || s.reportedCalls > 0 && !r.Unclosed()
 }
 
-// put stores into a map that is made when it is first needed.
-func put[K comparable, V any](m *map[K]V, key K, value V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
+func sortByStart(calls []*Call) {
+	slices.SortFunc(calls, func(a, b *Call) int { return cmp.Compare(a.number, b.number) })
 }

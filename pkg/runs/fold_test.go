@@ -2,9 +2,11 @@ package runs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -16,7 +18,7 @@ func ended(t *testing.T, files ...[]string) (runs []*Run) {
 	for i, lines := range files {
 		sources = append(sources, ndjson.From(fmt.Sprint(i), strings.NewReader(strings.Join(lines, "\n")))...)
 	}
-	for u, err := range Follow(t.Context(), sources, Options{Options: events.Options{Want: events.WantAll}}) {
+	for u, err := range Follow(t.Context(), sources, Options{Options: agents.Options{Want: events.WantAll}}) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -24,6 +26,7 @@ func ended(t *testing.T, files ...[]string) (runs []*Run) {
 			runs = append(runs, u.Run)
 		}
 	}
+	slices.SortStableFunc(runs, func(a, b *Run) int { return a.Number - b.Number })
 	return runs
 }
 
@@ -32,7 +35,7 @@ func begin(session string) string {
 }
 
 func result(session, more string) string {
-	return `{"type":"result","subtype":"success","session_id":"` + session + `"` + more + `}`
+	return `{"type":"result","subtype":"success","result":"Done.","session_id":"` + session + `"` + more + `}`
 }
 
 func spawn(parent, id string) string {

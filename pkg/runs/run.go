@@ -1,5 +1,8 @@
 // Package runs folds events into runs: their turns, calls, subagents and usage.
 // Every command reads this one fold, so no two of them can disagree.
+//
+// [ReadAll] gives whole runs. [Follow] gives each change as it happens, and
+// [Observe] does so faster, for observers that keep nothing.
 package runs
 
 import (
@@ -11,7 +14,9 @@ import (
 
 // A Run is one session's events in a log: one process, or several that resumed it.
 type Run struct {
-	Number  int // from 1, in the order of the input
+	// Number counts from 1, in the order in which runs begin. A further record of
+	// a run that was read before has that run's number.
+	Number  int
 	Session string
 	Source  string
 	Line    int
@@ -23,19 +28,28 @@ type Run struct {
 
 	Main      *Agent
 	Subagents []*Agent // at every depth, in the order they started
-	// Calls holds every call in the order it started, if [Options.KeepCalls].
-	Calls  []*Call
-	Counts Counts
-	Plan   []events.Todo
+	Counts    Counts
+	Plan      []events.Todo
+	// Story is nil unless [events.WantStory] asked for it.
+	Story *Story
 
+	// Prompt is the first one, if the input has it and [events.WantPrompts] asked for it.
+	Prompt string
 	// Turns counts the results of the main agent.
 	Turns int
-	// Answer is the whole final answer, if [events.WantText]. It is empty if the
-	// last turn failed or was never closed.
+	// Replied is true once a model is known to have replied.
+	Replied bool
+	// Answer is the whole final answer. It is empty if the last turn failed or
+	// was never closed.
 	Answer string
 	// Payload is the latest structured output of any turn.
 	Payload events.JSON
-	Usage   Usage
+	// Usage is complete when the run ends. Until then, see [Run.Spending].
+	Usage Usage
+	// Context is the size of the main agent's latest prompt in tokens, or 0 if unknown.
+	Context int64
+	// Figures are what the run adds to the totals. They are set when it ends.
+	Figures Figures
 
 	// Started and Ended are the first and the latest time in the run; zero if unknown.
 	Started, Ended time.Time
@@ -69,7 +83,8 @@ func (r *Run) Unclosed() bool {
 
 // Settled reports whether every turn is closed and nothing is still running.
 func (r *Run) Settled() bool {
-	return r.Turns > 0 && !r.Unclosed() && r.state.runningAgents == 0 && len(r.state.commands) == 0
+	s := &r.state
+	return r.Turns > 0 && !r.Unclosed() && s.runningAgents == 0 && s.runningCommands == 0 && !s.nextTurnHeld
 }
 
 // ShowsSteps reports whether the input has more of the run than its results.
@@ -97,33 +112,54 @@ func (r *Run) Dir() string {
 	return r.Setup.Dir
 }
 
-// relative shortens paths, one to a line, that are inside the working directory.
-func (r *Run) relative(paths string) string {
+// Relative shortens paths, one to a line, that are inside the working directory.
+func (r *Run) Relative(paths string) string {
 	dir := r.Dir()
-	if first, others, several := strings.Cut(paths, "\n"); several && dir != "" {
-		return r.relative(first) + "\n" + r.relative(others)
+	if dir == "" {
+		return paths
 	}
-	if rest, ok := strings.CutPrefix(paths, dir); ok && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+	if !strings.Contains(paths, "\n") {
+		return relativeTo(dir, paths)
+	}
+	lines := strings.Split(paths, "\n")
+	for i, path := range lines {
+		lines[i] = relativeTo(dir, path)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func relativeTo(dir, path string) string {
+	rest, isInside := strings.CutPrefix(path, dir)
+	if isInside && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
 		return rest[1:]
 	}
-	return paths
+	return path
 }
 
 // runState is the fold's memory of a run.
 type runState struct {
-	inits      int
-	midTurn    bool // the main agent has acted since its last result
+	// session is the reader's number for the run's events.
+	session int
+	ended   bool
+
+	inits, prompts int
+	midTurn        bool // the main agent has acted since its last result
+	turn           turnEvidence
+	// awaitsTurn is true if background work has ended since the last result, which often causes a turn.
+	awaitsTurn bool
 	showsSteps bool
 	showsText  bool
 	failed     bool // in any turn
-	resetting  bool // the next session id is still this run's
-	lastEvent  int  // the number of the newest run at this run's last event
-	reported   time.Duration
-	waited     bool // for background work, between turns
-	clocked    bool // its times are those of arrival
+	// gap says why steps may be missing from the input, if any may be.
+	gap      Gap
+	reported time.Duration
+	waited   bool // for background work, between turns
+	clocked  bool // its times are those of arrival
 
 	calls
-	agents
+	commands
+	subagents
+	copyState
 	answer answer
 	ledger ledger
 }

@@ -14,24 +14,30 @@ func (f *fold) spawn(r *Run, c *Call) {
 	if a == nil || a.called || a == c.Agent {
 		a = f.newAgent(r, c.Agent, c.AgentType, c.Subject, events.TaskRunning)
 		r.state.name(a, "", c.ID)
-	} else if a.moveTo(c.Agent); a.Status == events.TaskUnknown {
+	}
+	a.moveTo(c.Agent)
+	if a.Status == events.TaskUnknown {
 		r.state.setStatus(a, events.TaskRunning)
 	}
-	a.Type, a.Description = cmp.Or(a.Type, c.AgentType), cmp.Or(a.Description, c.Subject)
-	a.called, c.Subagent = true, a
+	a.Type = cmp.Or(a.Type, c.AgentType)
+	a.Description = cmp.Or(a.Description, c.Subject)
+	a.called = true
+	c.Subagent = a
 }
 
 // returnFromSpawn ends a call's subagent, unless that goes on in the background.
 func (f *fold) returnFromSpawn(r *Run, c *Call) {
 	a, task := c.Subagent, c.Outcome.Task
-	if a == nil {
+	if a == nil || c.Outcome.Status == events.CallUnfinished {
 		return
 	}
 	failed := c.Outcome.Status != events.CallOK
 	if failed && task == nil && !a.heard && a.taskID == "" {
 		// It never started: the call was denied, or named no known agent.
 		r.state.setStatus(a, events.TaskFailed)
-		a.Parent.Children, r.Subagents, c.Subagent = without(a.Parent.Children, a), without(r.Subagents, a), nil
+		a.Parent.Children = without(a.Parent.Children, a)
+		r.Subagents = without(r.Subagents, a)
+		c.Subagent = nil
 		return
 	}
 	if task != nil {
@@ -50,13 +56,17 @@ func (f *fold) returnFromSpawn(r *Run, c *Call) {
 }
 
 func (a *Agent) learn(task *events.Task) {
-	a.Type, a.Description = cmp.Or(a.Type, task.Type), cmp.Or(a.Description, task.Description)
+	a.Type = cmp.Or(a.Type, task.Type)
+	a.Description = cmp.Or(a.Description, task.Description)
 	a.Background = a.Background || task.Background
 	if task.CallsKnown {
-		a.reportedCalls, a.callsReported = task.Calls, true
+		a.reportedCalls = task.Calls
+		a.callsReported = true
 	}
-	if task.Duration > 0 {
-		a.Duration, a.Timed = task.Duration, true
+	// While it runs, its time so far says nothing of its end.
+	if task.Duration > 0 && task.Status != events.TaskRunning {
+		a.Duration = task.Duration
+		a.Timed = true
 	}
 }
 
@@ -65,22 +75,21 @@ func (a *Agent) learn(task *events.Task) {
 func (f *fold) applyTask(r *Run, e *events.Event) *Agent {
 	s, task := &r.state, e.Task
 	a := s.find(task.ID, task.CallID)
-	if a == nil && task.IsAgent {
-		a = f.newAgent(r, cmp.Or(s.byTask[task.ParentID], r.Main), task.Type, task.Description, events.TaskRunning)
+	if a == nil && !task.IsAgent {
+		f.applyCommand(r, e)
+		return r.Main
 	}
 	if a == nil {
-		switch e.Kind {
-		case events.TaskStart:
-			put(&s.commands, task.ID, true)
-		case events.TaskEnd:
-			delete(s.commands, task.ID)
-		}
-		return r.Main
+		parent := cmp.Or(s.byTask[task.ParentID], r.Main)
+		a = f.newAgent(r, parent, task.Type, task.Description, events.TaskRunning)
+		// Only a workflow starts agents without a call.
+		parent.leadsShownAgents = parent.leadsShownAgents || task.CallID == "" && r.Dialect.Saved
 	}
 	s.name(a, task.ID, task.CallID)
 	a.learn(task)
 	switch {
 	case task.Status != events.TaskRunning:
+		s.awaitsTurn = s.awaitsTurn || a.Status == events.TaskRunning && !r.Unclosed()
 		f.endAgent(r, a, task.Status, task.Text)
 	case e.Kind == events.TaskProgress:
 		a.Action = task.Text
@@ -101,7 +110,7 @@ func (f *fold) endAgent(r *Run, a *Agent, status events.TaskStatus, summary stri
 	if status != Unfinished {
 		a.EndLine = f.event.Line
 	}
-	if !a.Timed && !a.Started.IsZero() && status != events.TaskUnknown {
+	if !a.Timed && a.startTimed && status != events.TaskUnknown {
 		a.Duration = f.now.Sub(a.Started)
 		a.Timed = r.state.isMeasurable(a.Duration)
 	}
@@ -110,7 +119,8 @@ func (f *fold) endAgent(r *Run, a *Agent, status events.TaskStatus, summary stri
 
 // settleAgents ends the subagents whose end only a report's tally tells.
 func (f *fold) settleAgents(r *Run, tally events.Tally) {
-	if r.state.runningAgents == 0 || tally.Started < len(r.Subagents) || tally.Completed+tally.Failed < tally.Started {
+	allEnded := tally.Started >= len(r.Subagents) && tally.Completed+tally.Failed >= tally.Started
+	if r.state.runningAgents == 0 || !allEnded {
 		return
 	}
 	failed := tally.Failed
@@ -140,7 +150,7 @@ func (f *fold) closeAgents(r *Run) {
 	switch main := r.Main; {
 	case r.Dialect.Attended:
 		main.Status = events.TaskUnknown
-	case r.state.failed:
+	case r.state.failed, !r.Replied && !r.Unclosed():
 		main.Status = events.TaskFailed
 	case r.Unclosed():
 		main.Status = Unfinished

@@ -1,7 +1,7 @@
 package runs
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -21,7 +21,8 @@ func (f *fold) applyText(r *Run, agent *Agent, e *events.Event) {
 	switch e.Kind {
 	case events.ReplyStart:
 		f.leaveDraft(r, agent)
-		d.reply, d.complete = e.Reply, false
+		d.reply = e.Block.Reply
+		d.complete = false
 	case events.ReplyEnd:
 		d.complete = true
 	case events.ReplyCut, events.Failure:
@@ -31,47 +32,59 @@ func (f *fold) applyText(r *Run, agent *Agent, e *events.Event) {
 			f.endBlock(r, agent)
 			d.thinking = thinking
 		}
-		d.text = append(d.text, e.Text...)
-		f.speak(r, agent, e.Text, d.thinking)
+		d.text = append(d.text, e.Block.Text...)
+		f.speak(r, agent, e.Block.Text, d.thinking)
 	case events.Text, events.Thinking:
-		f.wholeBlock(r, agent, e)
+		f.wholeBlock(r, agent, e.Block, e.Kind == events.Thinking)
 	case events.Withdrawal:
-		if agent == r.Main && r.state.answer.withdraw(e.ID) && (e.ID != "" || len(d.text) == 0) {
-			f.emit(Update{Kind: Abandoned, Run: r, Agent: agent})
-		} else if e.ID == "" {
-			f.abandonDraft(r, agent)
-		}
+		f.withdraw(r, agent, e.Block.ID)
 	case events.Continuation:
 		r.state.answer.continued = r.state.answer.continued || agent == r.Main
 	case events.Prompt:
 		if agent == r.Main {
+			r.Prompt = cmp.Or(r.Prompt, e.Block.Text)
+			r.state.prompts++
 			r.state.answer.reset()
 		}
 	}
 }
 
+// withdraw takes back the block with an id, or for none the latest text.
+func (f *fold) withdraw(r *Run, agent *Agent, id string) {
+	wasAnswer := agent == r.Main && r.state.answer.withdraw(id)
+	if wasAnswer && (id != "" || len(agent.draft.text) == 0) {
+		f.emit(Update{Kind: Abandoned, Run: r, Agent: agent})
+	} else if id == "" {
+		f.abandonDraft(r, agent)
+	}
+}
+
 // wholeBlock passes on what the deltas before a block have not.
-func (f *fold) wholeBlock(r *Run, agent *Agent, e *events.Event) {
-	d, thinking := &agent.draft, e.Kind == events.Thinking
+func (f *fold) wholeBlock(r *Run, agent *Agent, block *events.Block, thinking bool) {
+	d := &agent.draft
 	if d.thinking != thinking {
 		f.endBlock(r, agent)
 	}
-	shared := min(len(d.text), len(e.Text))
-	if d.reply != "" && d.reply != e.Reply || string(d.text[:shared]) != e.Text[:shared] {
-		if strings.TrimSpace(string(d.text)) == strings.TrimSpace(e.Text) && (d.reply == "" || d.reply == e.Reply) {
-			d.text, shared = []byte(e.Text), len(e.Text)
-		} else {
-			f.leaveDraft(r, agent)
-			shared = 0
-		}
+	spoken := min(len(d.text), len(block.Text))
+	isSameReply := d.reply == "" || d.reply == block.Reply
+	switch {
+	case isSameReply && string(d.text[:spoken]) == block.Text[:spoken]:
+		// Deltas of the next block may have come already.
+		d.text = d.text[:copy(d.text, d.text[spoken:])]
+	case isSameReply && strings.TrimSpace(string(d.text)) == strings.TrimSpace(block.Text):
+		d.text = d.text[:0]
+		spoken = len(block.Text)
+	default:
+		f.leaveDraft(r, agent)
+		spoken = 0
 	}
-	d.text = d.text[:copy(d.text, d.text[shared:])]
-	if shared < len(e.Text) {
-		f.speak(r, agent, e.Text[shared:], thinking)
+	if spoken < len(block.Text) {
+		f.speak(r, agent, block.Text[spoken:], thinking)
 	}
 	f.emit(Update{Kind: BlockEnded, Run: r, Agent: agent, Thinking: thinking})
 	if agent == r.Main && !thinking {
-		r.state.answer.add(block{id: e.ID, reply: e.Reply, text: e.Text})
+		r.state.answer.add(*block)
+		r.state.turn.noteText(block.Text)
 	}
 }
 
@@ -104,46 +117,4 @@ func (f *fold) endBlock(r *Run, agent *Agent) {
 		d.text = d.text[:0]
 		f.emit(Update{Kind: BlockEnded, Run: r, Agent: agent, Thinking: d.thinking})
 	}
-}
-
-// An answer is the main agent's text since it last used a tool or was prompted:
-// its latest reply, and any cut ones that this continues.
-type answer struct {
-	blocks    []block
-	continued bool
-}
-
-type block struct{ id, reply, text string }
-
-func (a *answer) reset() { a.blocks, a.continued = a.blocks[:0], false }
-
-func (a *answer) add(b block) {
-	if n := len(a.blocks); n > 0 && (a.blocks[n-1].reply != b.reply || b.reply == "") {
-		// A model that is asked to go on may start over instead.
-		if !a.continued || strings.HasPrefix(b.text, a.blocks[0].text) {
-			a.reset()
-		}
-	}
-	a.blocks, a.continued = append(a.blocks, b), false
-}
-
-// withdraw removes the block with an id, or all for none, and reports whether
-// there was any.
-func (a *answer) withdraw(id string) bool {
-	before, from := len(a.blocks), 0
-	if id != "" {
-		from = max(before-searchLimit, 0)
-	}
-	kept := slices.DeleteFunc(a.blocks[from:], func(b block) bool { return id == "" || b.id == id })
-	a.blocks = a.blocks[:from+len(kept)]
-	return len(a.blocks) < before
-}
-
-// text joins the blocks as the API means them: with nothing between.
-func (a *answer) text() string {
-	var joined strings.Builder
-	for _, b := range a.blocks {
-		joined.WriteString(b.text)
-	}
-	return joined.String()
 }

@@ -2,75 +2,116 @@ package runs
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
 )
 
+// turnEvidence is what the main agent's steps show of a turn.
+type turnEvidence struct {
+	begun   bool // with an init
+	stepped bool
+	// endsInCall is true if no text has followed its latest call.
+	endsInCall bool
+	lastText   string
+}
+
+func (t *turnEvidence) noteText(text string) {
+	t.stepped = true
+	t.endsInCall = false
+	t.lastText = text
+}
+
+func (t *turnEvidence) noteCall() {
+	t.stepped = true
+	t.endsInCall = true
+}
+
 func (f *fold) beginTurn(r *Run, setup *events.Setup) {
 	f.endBlock(r, r.Main)
-	r.Setup, r.Model = setup, cmp.Or(setup.Model, r.Model)
-	r.state.inits++
-	r.state.showsSteps = true
-	r.state.answer.reset()
+	r.Setup = setup
+	r.Model = cmp.Or(setup.Model, r.Model)
+	s := &r.state
+	s.inits++
+	s.showsSteps = true
+	s.awaitsTurn = false
+	s.turn = turnEvidence{begun: true}
+	s.answer.reset()
 }
 
 func (f *fold) endTurn(r *Run, agent *Agent, report *events.Report) {
-	// Qwen reports a subagent's failure as if it were the main agent's.
-	if report.Anonymous && r.state.runningAgents > 0 {
-		r.state.strayError = report.Error
+	s := &r.state
+	if report.Anonymous && s.runningAgents > 0 {
+		s.strayError = report.Error
 		return
 	}
 	if agent != r.Main {
 		return
 	}
 	f.endBlock(r, r.Main)
+	if report.EarlierTurns > r.Turns && r.ShowsSteps() {
+		s.noteGap(Gap{Kind: LostHead, Line: r.Line})
+	}
 	r.Turns++
-	r.state.midTurn = false
-	r.state.reported += report.Duration
-	r.state.waited = r.state.waited || report.Unprompted
-	r.state.reportedCalls += report.Calls
+	f.closed = append(f.closed, r)
+	r.weigh(report)
+	s.midTurn = false
+	s.awaitsTurn = false
+	s.turn = turnEvidence{}
+	s.reported += report.Duration
+	s.waited = s.waited || report.Unprompted
+	s.reportedCalls += report.Calls
 	f.settleDenials(r, report.Denials)
 	f.settleAgents(r, report.Subagents)
-	f.book(r, report)
+	f.chargeTurn(r, report)
 	if report.Payload != nil {
 		r.Payload = report.Payload
 	}
-
-	// A report may repeat only a part of the answer, or none of it.
-	if r.Answer = ""; report.Ending == events.Succeeded {
-		if r.Answer = r.state.answer.text(); !strings.Contains(r.Answer, report.Answer) {
-			r.Answer = report.Answer
-		}
-	} else {
-		r.state.failed = true
-	}
-	if !r.state.showsText && r.Answer != "" && (report.Payload == nil || !r.ShowsSteps()) {
-		f.emit(Update{Kind: Spoke, Run: r, Agent: r.Main, Text: r.Answer})
-		f.emit(Update{Kind: BlockEnded, Run: r, Agent: r.Main})
-	}
+	f.takeAnswer(r, report)
 	f.emit(Update{Kind: TurnEnded, Run: r, Agent: r.Main})
 }
 
-// applyPlan changes the task list. newID names an item that the change adds.
-func (r *Run) applyPlan(plan *events.Plan, newID string) {
-	if !plan.Merge {
-		r.Plan = slices.Clone(plan.Items[:min(len(plan.Items), searchLimit)])
+// weigh settles whether a model replied in a turn, and whether the steps bear
+// out a success that the agent only claims.
+func (r *Run) weigh(report *events.Report) {
+	turn := &r.state.turn
+	hasOutput := report.Answer != "" || report.Payload != nil
+	spent := report.Own.Plus(report.Totals.Sum().Tokens).Plus(report.Fresh.Sum().Tokens)
+	replied := turn.stepped || hasOutput || report.Ending == events.Succeeded || !r.ShowsSteps() && spent.Output > 0
+	replied = replied && !report.Local
+	repliedBefore := r.Replied
+	r.Replied = r.Replied || replied
+	if report.Ending != events.Claimed {
 		return
 	}
-	for _, change := range plan.Items {
-		at := slices.IndexFunc(r.Plan, func(t events.Todo) bool { return t.ID == change.ID })
-		switch {
-		case change.ID == "" && len(r.Plan) < searchLimit:
-			change.ID = cmp.Or(newID, strconv.Itoa(len(r.Plan)+1))
-			r.Plan = append(r.Plan, change)
-		case at < 0:
-		case change.Status == "deleted":
-			r.Plan = slices.Delete(r.Plan, at, at+1)
-		default:
-			r.Plan[at].Status = cmp.Or(change.Status, r.Plan[at].Status)
+	// A result may repeat the text that came before the last call, which is no answer.
+	hasNewAnswer := report.Answer != "" && (turn.lastText == "" || !strings.Contains(report.Answer, turn.lastText))
+	switch {
+	case report.Local, report.Payload != nil:
+		report.Ending = events.Succeeded
+	case turn.endsInCall && !hasNewAnswer:
+		report.Stop(events.StoppedEarly, "no reply followed its last tool call")
+		report.Answer = ""
+	case !turn.stepped && !hasOutput && (replied || repliedBefore && turn.begun):
+		report.Stop(events.StoppedEarly, "its last turn has no answer, and nothing shows that the model ended it")
+	default:
+		report.Ending = events.Succeeded
+	}
+}
+
+// takeAnswer sets the run's answer. A report may repeat only a part of it, or none.
+func (f *fold) takeAnswer(r *Run, report *events.Report) {
+	s := &r.state
+	r.Answer = ""
+	s.failed = s.failed || report.Ending != events.Succeeded
+	if report.Ending == events.Succeeded || report.Ending == events.StoppedEarly {
+		r.Answer = s.answer.text()
+		if !strings.Contains(r.Answer, report.Answer) {
+			r.Answer = report.Answer
 		}
+	}
+	if !s.showsText && r.Answer != "" && (report.Payload == nil || !r.ShowsSteps()) {
+		f.emit(Update{Kind: Spoke, Run: r, Agent: r.Main, Text: r.Answer})
+		f.emit(Update{Kind: BlockEnded, Run: r, Agent: r.Main})
 	}
 }

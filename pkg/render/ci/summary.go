@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/render/safe"
@@ -38,7 +38,7 @@ type summaryView struct {
 }
 
 func (v *summaryView) Want() render.Want {
-	return render.Want{Events: events.WantText | events.WantUsage}
+	return render.Want{}
 }
 
 func (v *summaryView) Observe(u *runs.Update) {
@@ -93,7 +93,7 @@ func (v *summaryView) printFindings(verdict filters.Verdict) {
 	}
 }
 
-func (v *summaryView) printCost(t filters.Totals) {
+func (v *summaryView) printCost(t stats.Totals) {
 	if len(t.Models) == 0 {
 		return
 	}

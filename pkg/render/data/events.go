@@ -42,12 +42,15 @@ type row struct {
 // Observe takes usage from the run's account and not from the events, so that
 // the rows add up to the run's totals.
 func (v *eventsView) Observe(u *runs.Update) {
+	if u.Kind == runs.Repeated && u.Inner.Kind == runs.Spent {
+		u = u.Inner
+	}
 	switch {
 	case u.Kind == runs.Spent:
-		usage := &events.Event{Kind: events.Usage, Source: u.Run.Source, Time: u.Time}
+		usage := &events.Event{Kind: events.ReplyUsage, Origin: events.Origin{Source: u.Run.Source, Time: u.Time}}
 		v.write(u, usage, row{model: u.Spend.Model, spend: &u.Spend})
 	case u.Kind != runs.Observed:
-	case u.Event.Kind == events.Usage, u.Event.Kind == events.End:
+	case u.Event.Kind == events.ReplyUsage, u.Event.Kind == events.RunningCost, u.Event.Kind == events.SourceEnd:
 	case !v.deltas && (u.Event.Kind == events.ReplyStart || u.Event.Kind == events.ReplyEnd):
 	default:
 		v.write(u, u.Event, rowOf(u))
@@ -56,12 +59,22 @@ func (v *eventsView) Observe(u *runs.Update) {
 
 func rowOf(u *runs.Update) row {
 	e := u.Event
-	r := row{id: e.ID, text: e.Text}
+	var r row
 	if c := u.Call; c != nil {
 		r.id = c.ID
 		r.name = c.Tool
 	}
 	switch {
+	case e.Block != nil:
+		r.text = e.Block.Text
+		if e.Kind != events.Prompt && e.Kind != events.ReplyStart {
+			r.id = e.Block.ID
+		}
+	case e.Fault != nil:
+		r.text = e.Fault.Cause
+	case e.Kind == events.ToolProgress, e.Kind == events.Denial:
+		r.id = e.Outcome.CallID
+		r.text = e.Outcome.Output
 	case e.Setup != nil:
 		r.model = e.Setup.Model
 		r.name = e.Setup.Version
@@ -92,6 +105,7 @@ func rowOf(u *runs.Update) row {
 	case e.Notice != nil:
 		r.name = e.Notice.Name
 		r.status = e.Notice.Status
+		r.text = e.Notice.Text
 	case e.Plan != nil:
 		r.text = phrase.PlanProgress(e.Plan.Items)
 	case e.Report != nil:
@@ -104,9 +118,8 @@ func rowOf(u *runs.Update) row {
 		}
 		r.durationMS = e.Report.Duration.Milliseconds()
 		r.timed = e.Report.Duration > 0
-	case e.Kind == events.Other:
-		r.name = e.Text
-		r.text = ""
+	case e.Unknown != nil:
+		r.name = e.Unknown.Type
 	}
 	return r
 }
@@ -117,7 +130,7 @@ func (v *eventsView) write(u *runs.Update, e *events.Event, r row) {
 	if run := u.Run; run != nil {
 		number = run.Number
 		session = run.Session
-		cli = run.Dialect.Agent
+		cli = run.Dialect.Name
 	}
 	if u.Agent != nil {
 		agent = u.Agent.Label

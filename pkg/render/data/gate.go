@@ -26,6 +26,7 @@ func (v *gateView) Finish(verdict filters.Verdict) {
 	var o object
 	o.text("verdict", string(verdict.Outcome))
 	o.flag("retryable", verdict.Retryable)
+	o.time("retry_at", verdict.RetryAt.UTC())
 	o.number("failures", verdict.Failures)
 	o.number("warnings", verdict.Warnings)
 	o.list("findings", len(verdict.Findings), func(i int) {

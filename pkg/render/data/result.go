@@ -5,7 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
@@ -33,8 +32,6 @@ type resultView struct {
 	w *bufio.Writer
 	ResultOptions
 }
-
-func (v *resultView) Want() render.Want { return render.Want{Events: events.WantText} }
 
 func (v *resultView) Observe(u *runs.Update) {
 	if u.Kind != runs.RunEnded {

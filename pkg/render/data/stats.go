@@ -4,31 +4,33 @@ import (
 	"bufio"
 	"encoding/csv"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
 // NewStatsJSON returns the view of the totals as one object, or one for each group.
-// It feeds stats, and prints its sums at the end.
-func NewStatsJSON(w *bufio.Writer, guard safe.Guard, stats *filters.Stats, by filters.Grouping) render.View {
-	return &statsView{Guard: guard, w: w, stats: stats, by: by}
+// It feeds sums, and prints them at the end.
+func NewStatsJSON(w *bufio.Writer, guard safe.Guard, sums *stats.Stats) render.View {
+	return &statsView{Guard: guard, w: w, stats: sums, by: sums.By()}
 }
 
 // NewStatsCSV is [NewStatsJSON] as CSV with a heading.
-func NewStatsCSV(w *bufio.Writer, guard safe.Guard, stats *filters.Stats, by filters.Grouping) render.View {
-	return &statsView{Guard: guard, w: w, stats: stats, by: by, asCSV: true}
+func NewStatsCSV(w *bufio.Writer, guard safe.Guard, sums *stats.Stats) render.View {
+	return &statsView{Guard: guard, w: w, stats: sums, by: sums.By(), asCSV: true}
 }
 
 type statsView struct {
 	render.Base
 	safe.Guard
 	w     *bufio.Writer
-	stats *filters.Stats
-	by    filters.Grouping
+	stats *stats.Stats
+	by    []stats.Key
 	asCSV bool
 }
 
@@ -36,13 +38,10 @@ func (v *statsView) Want() render.Want      { return render.Want{Events: v.stats
 func (v *statsView) Observe(u *runs.Update) { v.stats.Observe(u) }
 
 func (v *statsView) Finish(filters.Verdict) {
-	switch {
-	case v.asCSV:
+	if v.asCSV {
 		v.printCSV()
-	case v.by == filters.ByTool:
-		v.printToolsJSON()
-	default:
-		v.printGroupsJSON()
+	} else {
+		v.printJSON()
 	}
 }
 
@@ -65,43 +64,48 @@ func plainField[T int | int64 | float64 | bool](name string, value *T) field {
 	return field{name: name, value: string(text)}
 }
 
-// keyFields says which group a row is.
-func (v *statsView) keyFields(g filters.Group) []field {
-	if r := g.Run; r != nil {
-		return []field{
-			{name: "run", value: g.Key},
-			v.textField("session_id", r.Session),
-			v.textField("cli", r.Agent),
-			v.textField("status", string(r.Status)),
-			v.textField("model", r.Model),
-			v.textField("project", r.Project),
-			v.textField("started", timestamp(r.Started)),
-			v.textField("file", r.Source),
-			plainField("line", &r.Line),
+// keyFields says which group a row is. The tool is among the fields of its totals.
+func (v *statsView) keyFields(g stats.Group) (fields []field) {
+	if g.Run != nil {
+		fields = v.runFields(g.Run)
+	}
+	for _, key := range v.by {
+		if key == stats.ByRun || key == stats.ByTool {
+			continue
+		}
+		value := v.textField(string(key), g.Value(key))
+		// A key that a run has too, such as the model, is the group's.
+		if at := slices.IndexFunc(fields, func(f field) bool { return f.name == value.name }); at >= 0 {
+			fields[at] = value
+		} else {
+			fields = append(fields, value)
 		}
 	}
-	if v.by == "" {
-		return nil
-	}
-	return []field{v.textField(string(v.by), g.Key)}
+	return fields
 }
 
-func (v *statsView) groups() []filters.Group {
-	if v.by == "" {
-		return []filters.Group{{Totals: v.stats.Totals()}}
+func (v *statsView) runFields(r *stats.RunInfo) []field {
+	return []field{
+		plainField("run", &r.Number),
+		v.textField("session_id", r.Session),
+		v.textField("cli", r.Agent),
+		v.textField("status", string(r.Status)),
+		v.textField("model", r.Model),
+		v.textField("project", r.Project),
+		v.textField("started", timestamp(r.Started)),
+		v.textField("file", r.Source),
+		plainField("line", &r.Line),
+	}
+}
+
+func (v *statsView) groups() []stats.Group {
+	if len(v.by) == 0 {
+		return []stats.Group{{Totals: v.stats.Totals()}}
 	}
 	return v.stats.Groups()
 }
 
-func (v *statsView) printToolsJSON() {
-	for _, tool := range v.stats.Tools() {
-		tool.Tool = v.Name(tool.Tool)
-		line, _ := json.Marshal(tool) // Plain fields cannot fail.
-		_, _ = v.w.Write(append(line, '\n'))
-	}
-}
-
-func (v *statsView) printGroupsJSON() {
+func (v *statsView) printJSON() {
 	var o object
 	for _, g := range v.groups() {
 		for _, f := range v.keyFields(g) {
@@ -111,30 +115,36 @@ func (v *statsView) printGroupsJSON() {
 				o.raw(f.name, f.value)
 			}
 		}
-		for i := range g.Models {
-			g.Models[i].Model = v.Name(g.Models[i].Model)
-		}
-		totals, _ := json.Marshal(g.Totals) // Its numbers are finite.
-		o.members(totals)
+		o.members(v.totalsJSON(g))
 		o.writeLine(v.w)
 	}
+}
+
+// totalsJSON cannot fail, as all the numbers are finite.
+func (v *statsView) totalsJSON(g stats.Group) (text []byte) {
+	if g.Tool != nil {
+		g.Tool.Tool = v.Name(g.Tool.Tool)
+		text, _ = json.Marshal(g.Tool)
+		return text
+	}
+	for i := range g.Models {
+		g.Models[i].Model = v.Name(g.Models[i].Model)
+	}
+	text, _ = json.Marshal(g.Totals)
+	return text
 }
 
 func (v *statsView) printCSV() {
 	w := csv.NewWriter(v.w)
 	defer w.Flush()
-	switch v.by {
-	case filters.ByTool:
-		writeHeading(w, v.toolFields(filters.ToolTotals{}))
-		for _, tool := range v.stats.Tools() {
-			writeRecord(w, v.toolFields(tool))
-		}
-		return
-	case filters.ByRun:
-		writeHeading(w, v.groupFields(filters.Group{Run: &filters.RunInfo{}}))
-	default:
-		writeHeading(w, v.groupFields(filters.Group{}))
+	var blank stats.Group
+	if slices.Contains(v.by, stats.ByRun) {
+		blank.Run = new(stats.RunInfo)
 	}
+	if slices.Contains(v.by, stats.ByTool) {
+		blank.Tool = new(stats.ToolTotals)
+	}
+	writeHeading(w, v.groupFields(blank))
 	for _, g := range v.groups() {
 		writeRecord(w, v.groupFields(g))
 	}
@@ -160,7 +170,10 @@ func writeRecord(w *csv.Writer, fields []field) {
 	_ = w.Write(values)
 }
 
-func (v *statsView) groupFields(g filters.Group) []field {
+func (v *statsView) groupFields(g stats.Group) []field {
+	if g.Tool != nil {
+		return append(v.keyFields(g), v.toolFields(g.Tool)...)
+	}
 	t := g.Totals
 	return append(v.keyFields(g),
 		plainField("runs", &t.Runs),
@@ -188,7 +201,7 @@ func (v *statsView) groupFields(g filters.Group) []field {
 	)
 }
 
-func (v *statsView) toolFields(t filters.ToolTotals) []field {
+func (v *statsView) toolFields(t *stats.ToolTotals) []field {
 	return []field{
 		v.textField("tool", t.Tool),
 		plainField("calls", &t.Calls),

@@ -3,7 +3,7 @@ package data
 import (
 	"bufio"
 
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
@@ -11,14 +11,14 @@ import (
 
 // NewText returns the view of an object for each piece of text, each end of a
 // block, and each abandoned attempt. Only masker, which may be nil, hides anything.
-func NewText(w *bufio.Writer, masker *safe.Masker, filter filters.Text) render.View {
+func NewText(w *bufio.Writer, masker *safe.Masker, filter pick.Text) render.View {
 	return &textView{w: w, filter: filter, streams: safe.NewStreams[*runs.Agent](masker)}
 }
 
 type textView struct {
 	render.Base
 	w       *bufio.Writer
-	filter  filters.Text
+	filter  pick.Text
 	streams *safe.Streams[*runs.Agent]
 	row     object
 }

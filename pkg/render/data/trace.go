@@ -4,7 +4,7 @@ import (
 	"bufio"
 
 	"github.com/streamq/streamq/pkg/events"
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
@@ -12,7 +12,7 @@ import (
 
 // NewTrace returns the view of an object for each tool call. Its statuses are
 // final, so some errors come only at the end of their turn.
-func NewTrace(w *bufio.Writer, guard safe.Guard, filter filters.Trace) render.View {
+func NewTrace(w *bufio.Writer, guard safe.Guard, filter pick.Trace) render.View {
 	filter.Final = true
 	return &traceView{Guard: guard, w: w, filter: filter}
 }
@@ -21,7 +21,7 @@ type traceView struct {
 	render.Base
 	safe.Guard
 	w      *bufio.Writer
-	filter filters.Trace
+	filter pick.Trace
 	row    object
 }
 
@@ -56,10 +56,10 @@ func addCall(o *object, g safe.Guard, c *runs.Call) {
 	o.text("status", string(c.Outcome.Status))
 	o.numberIf("duration_ms", c.Duration.Milliseconds(), c.Timed)
 	o.numberIf("exit_code", int64(c.Outcome.ExitCode), c.Outcome.ExitCode != 0)
-	change := c.Changed()
-	change.Known = change.Known && c.Outcome.Status == events.CallOK
-	o.numberIf("lines_added", int64(change.Added), change.Known)
-	o.numberIf("lines_removed", int64(change.Removed), change.Known)
+	added, removed, counted := c.Changed()
+	counted = counted && c.Outcome.Status == events.CallOK
+	o.numberIf("lines_added", int64(added), counted)
+	o.numberIf("lines_removed", int64(removed), counted)
 	o.text("error", failure)
 	o.number("line", c.Line)
 }

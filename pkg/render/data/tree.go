@@ -27,7 +27,7 @@ func (v *treeView) Want() render.Want {
 	if !v.withCalls {
 		return render.Want{}
 	}
-	return render.Want{Events: events.WantOutcomes | events.WantInputs, Calls: true}
+	return render.Want{Events: events.WantOutcomes | events.WantInputs | events.WantStory}
 }
 
 func (v *treeView) Observe(u *runs.Update) {

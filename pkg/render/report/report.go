@@ -102,7 +102,7 @@ type callRow struct {
 type diffLine struct{ Class, Text string }
 
 func (v *htmlView) Want() render.Want {
-	want := events.WantText | events.WantUsage | events.WantInputs | events.WantOutcomes | events.WantOutputs
+	want := events.WantInputs | events.WantOutcomes | events.WantOutputs
 	return render.Want{Events: want, RunVerdicts: true}
 }
 
@@ -128,7 +128,7 @@ func (v *htmlView) RunVerdict(r *runs.Run, verdict filters.Verdict) {
 	if len(v.page.Runs) == pageRuns {
 		v.page.MoreRuns++
 	} else {
-		v.page.Runs = append(v.page.Runs, v.runSection(r, verdict.Totals))
+		v.page.Runs = append(v.page.Runs, v.runSection(r, verdict))
 	}
 	delete(v.rows, r)
 }
@@ -150,7 +150,7 @@ func (v *htmlView) callRow(u *runs.Update) *callRow {
 	}
 	// The clones let go of the text that was cut off.
 	row.Output = strings.Clone(strings.TrimRight(v.Excerpt(v.UnlessNamesOnly(c.Outcome.Output), limit, ""), "\n"))
-	diff := v.Excerpt(strings.Join(v.DiffLines(c.Changed().Diff), "\n"), limit, "")
+	diff := v.Excerpt(strings.Join(v.DiffLines(phrase.Diff(c)), "\n"), limit, "")
 	for line := range strings.Lines(diff) {
 		row.Diff = append(row.Diff, diffLine{map[byte]string{'+': "add", '-': "del"}[line[0]], strings.Clone(strings.TrimSuffix(line, "\n"))})
 	}
@@ -168,11 +168,13 @@ func colourOf(a *runs.Agent) int {
 	return 1 + (a.Number-1)%5
 }
 
-func (v *htmlView) runSection(r *runs.Run, totals filters.Totals) runSection {
+func (v *htmlView) runSection(r *runs.Run, verdict filters.Verdict) runSection {
+	totals := verdict.Totals
 	rows := v.rows[r]
 	slices.SortStableFunc(rows, func(a, b *callRow) int { return a.call.Started.Compare(b.call.Started) })
 	s := runSection{
-		Number: r.Number, Session: cmp.Or(v.Name(r.Session), "run "+phrase.Grouped(int64(r.Number))),
+		Outcome: string(verdict.Outcome),
+		Number:  r.Number, Session: cmp.Or(v.Name(r.Session), "run "+phrase.Grouped(int64(r.Number))),
 		About:  phrase.Join(" · ", r.Dialect.Title, v.Name(r.Model), v.Name(r.Dir()), v.Place(r.Source, r.Line)),
 		Answer: strings.Clone(phrase.Answer(v.Guard, r, pageAnswerBytes)), Calls: rows,
 		Cost: phrase.TotalCost(totals), Tokens: phrase.TotalTokens(totals), Time: phrase.TotalTime(totals), CallCount: phrase.TotalCalls(totals),
@@ -209,9 +211,6 @@ func (v *htmlView) Finish(verdict filters.Verdict) {
 		})
 	}
 	slices.SortFunc(p.Runs, func(a, b runSection) int { return cmp.Compare(a.Number, b.Number) })
-	for i := range p.Runs {
-		p.Runs[i].Outcome = string(verdict.OfRun(p.Runs[i].Number))
-	}
 	// The template is fixed, so only the writer can fail, which keeps its error.
 	_ = template.Must(template.New("report").Parse(pageTemplate)).Execute(v.w, p)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/cells"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
@@ -53,7 +54,7 @@ func NewLog(w *bufio.Writer, style Style, options LogOptions) *Log {
 
 // Want implements [render.View].
 func (l *Log) Want() render.Want {
-	want := events.WantOutcomes | events.WantUsage
+	want := events.WantOutcomes
 	if l.Density > Quiet {
 		want |= l.textFilter().Want()
 	}
@@ -63,8 +64,8 @@ func (l *Log) Want() render.Want {
 	return render.Want{Events: want, ArrivalTimes: true, Findings: true, RunVerdicts: true}
 }
 
-func (l *Log) textFilter() filters.Text {
-	return filters.Text{Thinking: l.Density == Verbose, Subagents: l.Density == Verbose}
+func (l *Log) textFilter() pick.Text {
+	return pick.Text{Thinking: l.Density == Verbose, Subagents: l.Density == Verbose}
 }
 
 // Observe implements [render.View].
@@ -138,8 +139,8 @@ func (l *Log) printCall(r *runs.Run, c *runs.Call) {
 	}
 	l.printStep(l.callStep(r, c))
 	switch {
-	case l.Density == Verbose && ok && len(c.Changed().Diff) > 0:
-		l.printDiff(c.Changed().Diff)
+	case l.Density == Verbose && ok && len(phrase.Diff(c)) > 0:
+		l.printDiff(phrase.Diff(c))
 	case l.Density == Verbose:
 		l.printOutput(c.Outcome.Output, verboseLines)
 	case c.Outcome.Status == events.CallError:

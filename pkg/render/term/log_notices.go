@@ -34,7 +34,7 @@ func (l *Log) observeEvent(u *runs.Update) {
 		}
 	case events.Prompt:
 		if l.Density == Verbose && a == r.Main {
-			l.notice(a, ">", plain, l.UnlessNamesOnly(e.Text))
+			l.notice(a, ">", plain, l.UnlessNamesOnly(e.Block.Text))
 		}
 	case events.PlanUpdate:
 		if progress := phrase.PlanProgress(r.Plan); progress != l.plan {
@@ -44,9 +44,9 @@ func (l *Log) observeEvent(u *runs.Update) {
 	case events.Retry:
 		l.notice(a, "↻", yellow, retryText(*e.Attempt, phrase.DurationIf(e.Attempt.Delay, e.Attempt.Delay > 0)))
 	case events.Failure:
-		l.notice(a, "!", red, cmp.Or(l.UnlessNamesOnly(e.Text), "a request failed"))
+		l.notice(a, "!", red, cmp.Or(l.UnlessNamesOnly(e.Fault.Cause), "a request failed"))
 	case events.Fallback:
-		l.notice(a, "!", yellow, "the model changed from "+e.Text+" to "+e.Notice.Name)
+		l.notice(a, "!", yellow, "the model changed from "+e.Notice.Text+" to "+e.Notice.Name)
 	case events.RateLimit:
 		if e.Notice.Trouble {
 			l.notice(a, "!", yellow, rateLimitText(e.Notice))
@@ -60,7 +60,7 @@ func (l *Log) observeEvent(u *runs.Update) {
 		}
 		if e.Notice.Trouble {
 			failure := phrase.Join(" ", what, e.Notice.Name, "failed")
-			l.notice(a, "!", yellow, phrase.Join(": ", failure, l.UnlessNamesOnly(e.Text)))
+			l.notice(a, "!", yellow, phrase.Join(": ", failure, l.UnlessNamesOnly(e.Notice.Text)))
 		} else if l.Density == Verbose && !e.Notice.Ongoing {
 			l.notice(a, "·", faint, phrase.Join(" ", what, e.Notice.Name, e.Notice.Status))
 		}

@@ -68,7 +68,7 @@ func (l *Log) printReceipt(of receipt) {
 	l.printTimeline(r)
 	l.printHeadline(of.verdict)
 	if r.Session != "" {
-		l.println("  ", l.paint(faint, r.Dialect.ResumeCommand+" "+safe.ShellWord(l.Name(r.Session))))
+		l.println("  ", l.paint(faint, r.Dialect.Launch.ResumeCommand+" "+safe.ShellWord(l.Name(r.Session))))
 	}
 }
 

@@ -4,41 +4,45 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// NewStats returns the view of the totals. It feeds stats, and prints its sums at the end.
-func NewStats(w *bufio.Writer, style Style, stats *filters.Stats, by filters.Grouping) render.View {
-	return &statsView{printer: printer{style, w}, stats: stats, by: by}
+// NewStats returns the view of the totals. It feeds sums, and prints them at the end.
+func NewStats(w *bufio.Writer, style Style, sums *stats.Stats) render.View {
+	return &statsView{printer: printer{style, w}, stats: sums, by: sums.By()}
 }
 
 type statsView struct {
 	render.Base
 	printer
-	stats *filters.Stats
-	by    filters.Grouping
+	stats *stats.Stats
+	by    []stats.Key
 }
 
 func (v *statsView) Want() render.Want      { return render.Want{Events: v.stats.Want()} }
 func (v *statsView) Observe(u *runs.Update) { v.stats.Observe(u) }
 
 func (v *statsView) Finish(filters.Verdict) {
-	switch v.by {
-	case "":
+	switch {
+	case len(v.by) == 0:
 		v.printSummary(v.stats.Totals())
-	case filters.ByTool:
+	case slices.Contains(v.by, stats.ByTool):
 		v.printTools()
 	default:
 		v.printGroups()
 	}
 }
 
-func (v *statsView) printSummary(t filters.Totals) {
+func (v *statsView) printSummary(t stats.Totals) {
 	summary := &table{align: "lrl"}
 	add := func(name, value string, more ...string) {
 		summary.add(v.paint(faint, name), v.paint(bold, value), phrase.Join(" · ", more...))
@@ -68,7 +72,8 @@ func (v *statsView) printSummary(t filters.Totals) {
 		var sizes []float64
 		for _, m := range t.Models {
 			name := cmp.Or(v.Name(m.Model), phrase.Unknown)
-			models.add(name, phrase.Money(m.CostUSD), phrase.Rounded(m.Tokens.Total()), "")
+			cost := stats.Totals{CostUSD: m.CostUSD, CostEstimated: m.CostEstimated, Exact: true}
+			models.add(name, phrase.TotalCost(cost), phrase.Rounded(m.Tokens.Total()), "")
 			sizes = append(sizes, phrase.Weight(t, m.CostUSD, m.Tokens))
 		}
 		v.println()
@@ -85,54 +90,87 @@ func tokenSplit(t events.Tokens) string {
 		phrase.Rounded(t.Input), phrase.Rounded(t.CacheWrite), phrase.Rounded(t.CacheRead), phrase.Rounded(t.Output))
 }
 
-func (v *statsView) printGroups() {
-	all := v.stats.Totals()
-	heading := map[filters.Grouping]string{
-		filters.ByRun: "Session", filters.ByModel: "Model", filters.ByDay: "Day", filters.ByProject: "Project",
+// keyHeadings returns the headings of the columns that say which group a row is.
+func (v *statsView) keyHeadings() (headings []string) {
+	for _, key := range v.by {
+		switch key {
+		case stats.ByRun:
+			headings = append(headings, "Run", "Session", "Status")
+		case stats.ByCLI:
+			headings = append(headings, "Agent")
+		default:
+			headings = append(headings, strings.ToUpper(string(key[:1]))+string(key[1:]))
+		}
 	}
-	t := v.headed("lrrrrrrl", heading[v.by], "Runs", "Cost", "Tokens", "Cached", "Calls", "Time", "")
-	if v.by == filters.ByRun {
-		t.align = "llrrrrrl"
-		t.rows[0][1] = v.paint(faint, "Status")
-	}
-	add := func(key, second string, totals filters.Totals) {
-		t.add(key, second, phrase.TotalCost(totals), phrase.TotalTokens(totals), phrase.Percent(totals.CacheShare),
-			phrase.TotalCalls(totals), phrase.TotalTime(totals), "")
-	}
-	var sizes []float64
-	for _, g := range v.stats.Groups() {
-		sizes = append(sizes, phrase.Weight(all, g.CostUSD, g.Tokens))
-		if g.Run == nil {
-			add(cmp.Or(v.Name(g.Key), phrase.Unknown), phrase.Grouped(int64(g.Runs)), g.Totals)
+	return headings
+}
+
+func (v *statsView) keyCells(g stats.Group) (row []string) {
+	for _, key := range v.by {
+		if key != stats.ByRun {
+			row = append(row, cmp.Or(v.Name(g.Value(key)), phrase.Unknown))
 			continue
 		}
+		// The start of an id is enough for --run.
+		const shown = 8
+		session := []rune(cmp.Or(v.Name(g.Run.Session), phrase.Unknown))
 		_, statusInk := agentMark(g.Run.Status)
-		add(cmp.Or(v.Name(g.Run.Session), phrase.Unknown), v.paint(statusInk, string(g.Run.Status)), g.Totals)
+		status := v.paint(statusInk, string(g.Run.Status))
+		row = append(row, strconv.Itoa(g.Run.Number), string(session[:min(len(session), shown)]), status)
 	}
-	if v.by == filters.ByRun {
-		add(v.paint(bold, "Total"), phrase.Plural(all.Runs, "run"), all)
-	} else {
-		add(v.paint(bold, "Total"), phrase.Grouped(int64(all.Runs)), all)
-	}
-	if v.by == filters.ByModel {
-		// Calls and time belong to runs, not to models.
-		for _, row := range t.rows {
-			row[5] = ""
-			row[6] = ""
+	return row
+}
+
+// keyedTable returns a table with the columns of the keys, those of some figures, and one for bars.
+func (v *statsView) keyedTable(figures ...string) *table {
+	keys := v.keyHeadings()
+	align := strings.Repeat("l", len(keys)) + strings.Repeat("r", len(figures)) + "l"
+	return v.headed(align, slices.Concat(keys, figures, []string{""})...)
+}
+
+func (v *statsView) printGroups() {
+	// A run is always one, and calls and time belong to runs, not to models.
+	withRuns, withWork := !slices.Contains(v.by, stats.ByRun), !slices.Contains(v.by, stats.ByModel)
+	choose := func(figures ...string) []string {
+		if !withWork {
+			figures = figures[:len(figures)-2]
 		}
+		if !withRuns {
+			figures = figures[1:]
+		}
+		return figures
 	}
+	t := v.keyedTable(choose("Runs", "Cost", "Tokens", "Cached", "Calls", "Time")...)
+	add := func(keys []string, of stats.Totals) {
+		figures := choose(phrase.Grouped(int64(of.Runs)), phrase.TotalCost(of), phrase.TotalTokens(of),
+			phrase.Percent(of.CacheShare), phrase.TotalCalls(of), phrase.TotalTime(of))
+		t.add(slices.Concat(keys, figures, []string{""})...)
+	}
+	all := v.stats.Totals()
+	var sizes []float64
+	for _, g := range v.stats.Groups() {
+		add(v.keyCells(g), g.Totals)
+		sizes = append(sizes, phrase.Weight(all, g.CostUSD, g.Tokens))
+	}
+	total := make([]string, len(v.keyHeadings()))
+	total[0] = v.paint(bold, "Total")
+	if !withRuns {
+		total[1] = phrase.Plural(all.Runs, "run")
+	}
+	add(total, all)
 	v.printWithBars(t, sizes)
 	v.printCaveats(all)
 }
 
 func (v *statsView) printTools() {
-	t := v.headed("lrrrrrl", "Tool", "Calls", "Failed", "Denied", "Median", "95%", "")
+	t := v.keyedTable("Calls", "Failed", "Denied", "Median", "95%")
 	var sizes []float64
-	for _, tool := range v.stats.Tools() {
-		t.add(v.Name(tool.Tool),
+	for _, g := range v.stats.Groups() {
+		tool := g.Tool
+		t.add(append(v.keyCells(g),
 			phrase.Grouped(int64(tool.Calls)), phrase.Grouped(int64(tool.Failures)),
 			phrase.Grouped(int64(tool.Denials)),
-			phrase.Millis(tool.MedianMS), phrase.Millis(tool.P95MS), "")
+			phrase.Millis(tool.MedianMS), phrase.Millis(tool.P95MS), "")...)
 		sizes = append(sizes, float64(tool.Calls))
 	}
 	v.printWithBars(t, sizes)
@@ -148,7 +186,9 @@ func (s Style) headed(align string, headings ...string) *table {
 // printWithBars fills the last column of the rows below the heading with bars.
 func (p printer) printWithBars(t *table, sizes []float64) {
 	const least, most = 6, 24
-	t.squeeze(0, 8, p.columns()-least-2)
+	for column := range strings.IndexByte(t.align, 'r') {
+		t.squeeze(column, 10, p.columns()-least-2)
+	}
 	width := min(p.columns()-t.width()-2, most)
 	largest := 0.0
 	for _, size := range sizes {
@@ -162,7 +202,7 @@ func (p printer) printWithBars(t *table, sizes []float64) {
 	p.printTable(t)
 }
 
-func (p printer) printCaveats(t filters.Totals) {
+func (p printer) printCaveats(t stats.Totals) {
 	for i, caveat := range phrase.Caveats(t) {
 		if i == 0 {
 			p.println()
@@ -173,13 +213,13 @@ func (p printer) printCaveats(t filters.Totals) {
 
 // NoteUndated adds to a view of stats, in any format, a note on the runs that
 // their range of time had to leave out.
-func NoteUndated(view render.View, stats *filters.Stats, notes *Notes) render.View {
-	return undatedNote{view, stats, notes}
+func NoteUndated(view render.View, sums *stats.Stats, notes *Notes) render.View {
+	return undatedNote{view, sums, notes}
 }
 
 type undatedNote struct {
 	render.View
-	stats *filters.Stats
+	stats *stats.Stats
 	notes *Notes
 }
 

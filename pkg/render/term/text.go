@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"strings"
 
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
@@ -12,14 +12,14 @@ import (
 
 // NewText returns the view of what agents say, as it arrives. It is data, so only
 // masker, which may be nil, hides anything. notes is told when an attempt is abandoned.
-func NewText(w *bufio.Writer, style Style, masker *safe.Masker, filter filters.Text, notes *Notes) render.View {
+func NewText(w *bufio.Writer, style Style, masker *safe.Masker, filter pick.Text, notes *Notes) render.View {
 	return &textView{printer: printer{style, w}, streams: safe.NewStreams[*runs.Agent](masker), filter: filter, notes: notes}
 }
 
 type textView struct {
 	render.Base
 	printer
-	filter  filters.Text
+	filter  pick.Text
 	notes   *Notes
 	cleaner safe.Cleaner
 	streams *safe.Streams[*runs.Agent]

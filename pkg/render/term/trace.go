@@ -4,20 +4,20 @@ import (
 	"bufio"
 
 	"github.com/streamq/streamq/pkg/events"
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
 // NewTrace returns the view of one line for each tool call.
-func NewTrace(w *bufio.Writer, style Style, filter filters.Trace) render.View {
+func NewTrace(w *bufio.Writer, style Style, filter pick.Trace) render.View {
 	return &traceView{printer: printer{style, w}, filter: filter}
 }
 
 type traceView struct {
 	render.Base
 	printer
-	filter filters.Trace
+	filter pick.Trace
 	line   []byte
 }
 

@@ -28,7 +28,7 @@ func (v *treeView) Want() render.Want {
 	if !v.withCalls {
 		return render.Want{}
 	}
-	return render.Want{Events: events.WantOutcomes, Calls: true}
+	return render.Want{Events: events.WantOutcomes | events.WantStory}
 }
 
 func (v *treeView) Observe(u *runs.Update) {

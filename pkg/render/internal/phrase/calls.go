@@ -21,6 +21,7 @@ func ToolName(name string) string {
 // Outcome says in a word or two what came of a call.
 func Outcome(g safe.Guard, c *runs.Call) string {
 	o := &c.Outcome
+	added, removed, counted := c.Changed()
 	switch {
 	case o.ExitCode != 0:
 		return "exit " + strconv.Itoa(o.ExitCode)
@@ -28,12 +29,12 @@ func Outcome(g safe.Guard, c *runs.Call) string {
 		return "rejected"
 	case o.Status != events.CallOK:
 		return string(o.Status)
-	case o.Task != nil && o.Task.Background, c.Subagent != nil && c.Subagent.Background:
+	case c.BackgroundStatus != "", c.Subagent != nil && c.Subagent.Background:
 		return "background"
 	case c.Subagent != nil && c.Subagent.Calls() > 0:
 		return Plural(c.Subagent.Calls(), "call")
-	case c.Changed().Known:
-		return "+" + strconv.Itoa(c.Changed().Added) + " −" + strconv.Itoa(c.Changed().Removed)
+	case counted:
+		return "+" + strconv.Itoa(added) + " −" + strconv.Itoa(removed)
 	case c.Kind == events.PayloadTool:
 		return "accepted"
 	case c.Kind == events.PlanTool, c.Kind == events.AgentTool, c.Kind == events.EditTool, c.Kind == events.WriteTool:
@@ -131,8 +132,21 @@ func CallMark(status events.CallStatus) string {
 // CallsByAgent sorts the calls that a run has kept by who made them.
 func CallsByAgent(r *runs.Run) map[*runs.Agent][]*runs.Call {
 	calls := map[*runs.Agent][]*runs.Call{}
-	for _, c := range r.Calls {
+	if r.Story == nil {
+		return calls
+	}
+	for _, c := range r.Story.Calls {
 		calls[c.Agent] = append(calls[c.Agent], c)
 	}
 	return calls
+}
+
+// Diff returns the lines of all the hunks of a call's changes.
+func Diff(c *runs.Call) (lines []string) {
+	for _, change := range c.Changes {
+		for _, hunk := range change.Hunks {
+			lines = append(lines, hunk.Lines...)
+		}
+	}
+	return lines
 }

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/stats"
 )
 
 // TotalCost marks an estimate with ~ and a lower bound with ≥.
-func TotalCost(t filters.Totals) string {
+func TotalCost(t stats.Totals) string {
 	text := Money(t.CostUSD)
 	if t.CostEstimated {
 		text = "~" + text
@@ -17,20 +17,20 @@ func TotalCost(t filters.Totals) string {
 }
 
 // TotalTokens marks a lower bound with ≥.
-func TotalTokens(t filters.Totals) string {
-	if t.Tokens.Total() == 0 && !t.Exact {
+func TotalTokens(t stats.Totals) string {
+	if t.Tokens.Total() == 0 && !t.TokensExact {
 		return Unknown
 	}
-	return atLeast(Rounded(t.Tokens.Total()), t.Exact)
+	return atLeast(Rounded(t.Tokens.Total()), t.TokensExact)
 }
 
 // TotalTime marks a lower bound with ≥.
-func TotalTime(t filters.Totals) string {
+func TotalTime(t stats.Totals) string {
 	return atLeast(Millis(t.DurationMS), t.DurationExact || t.DurationMS == nil)
 }
 
 // TotalCalls marks a lower bound with ≥.
-func TotalCalls(t filters.Totals) string {
+func TotalCalls(t stats.Totals) string {
 	if t.ToolCalls == 0 && !t.ToolCallsExact {
 		return Unknown
 	}
@@ -45,7 +45,7 @@ func atLeast(text string, exact bool) string {
 }
 
 // Figures gives the time, cost, tokens and calls of totals in one phrase.
-func Figures(t filters.Totals) string {
+func Figures(t stats.Totals) string {
 	if t.Runs == 0 {
 		return ""
 	}
@@ -70,8 +70,8 @@ func Figures(t filters.Totals) string {
 }
 
 // Weight is what a bar shows: the cost if every model has one, or else the tokens.
-func Weight(all filters.Totals, cost *float64, tokens events.Tokens) float64 {
-	hasNoCost := func(m filters.ModelTotals) bool { return m.CostUSD == nil }
+func Weight(all stats.Totals, cost *float64, tokens events.Tokens) float64 {
+	hasNoCost := func(m stats.ModelTotals) bool { return m.CostUSD == nil }
 	if all.CostUSD == nil || slices.ContainsFunc(all.Models, hasNoCost) {
 		return float64(tokens.Total())
 	}
@@ -82,18 +82,18 @@ func Weight(all filters.Totals, cost *float64, tokens events.Tokens) float64 {
 }
 
 // Caveats explains the marks on totals, and what they leave out.
-func Caveats(t filters.Totals) (lines []string) {
+func Caveats(t stats.Totals) (lines []string) {
 	if t.CostEstimated {
-		lines = append(lines, "~ includes an estimate from the price table.")
+		lines = append(lines, "~ includes an estimate from list prices.")
 	}
 	if !t.Exact {
 		lines = append(lines, "≥ is a lower bound: the input does not account for everything.")
 	}
 	if t.CostUSD == nil && t.Runs > 0 {
-		lines = append(lines, "The agent reported no cost; stats --prices can estimate it.")
+		lines = append(lines, "The agent reported no cost, and its model has no known price; --prices can give one.")
 	} else if t.RunsWithoutCost > 0 {
 		share := Plural(t.RunsWithoutCost, "run") + " of " + Grouped(int64(t.Runs))
-		lines = append(lines, "The cost leaves out "+share+" that reported none; stats --prices can estimate it.")
+		lines = append(lines, "The cost leaves out "+share+" whose model has no known price; --prices can give one.")
 	}
 	return lines
 }

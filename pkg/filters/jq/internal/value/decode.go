@@ -92,7 +92,7 @@ func (d *Decoder) Record(indexed ndjson.Value) Value {
 
 // Parse returns the value in text, and false if text is not one JSON value.
 func (d *Decoder) Parse(text string) (Value, bool) {
-	indexed := d.parser.Parse(bytesOf(text), nil)
+	indexed := d.parser.Parse(bytesOf(text))
 	if indexed.Kind() == ndjson.Absent {
 		return Null, false
 	}
@@ -156,7 +156,7 @@ func (p *parsedContainer) lookUp(key string) (Value, bool) {
 func (p *parsedContainer) parse() {
 	d := p.decoder
 	if p.indexed == (ndjson.Value{}) {
-		p.fill(d.parser.Parse(bytesOf(p.text), nil), d.complete)
+		p.fill(d.parser.Parse(bytesOf(p.text)), d.complete)
 	} else {
 		p.fill(p.indexed, d.Record)
 	}

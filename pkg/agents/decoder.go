@@ -1,0 +1,158 @@
+package agents
+
+import (
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// A decoder turns one batch of records into events, on a worker.
+//
+// A worker cannot know which dialect earlier batches have settled for a session.
+// So it guesses, and notes each guess for the router, which sees the batches in
+// order and has the few wrong ones decoded again.
+type decoder struct {
+	dialects []*events.Dialect
+	sink     events.Sink
+	spans    []span
+	offers   []offer
+	// records holds those that were decoded by a guess.
+	records       []ndjson.Record
+	noise, damage flood
+}
+
+// A span is a run of records that all belong wherever the first one does.
+type span struct {
+	// guess is the offer by which they were decoded. Its dialect is nil for input that none claims.
+	guess offer
+	// The span's share of the decoder's lists starts here, and ends where the next span's starts.
+	firstOffer, firstRecord, firstEvent int
+}
+
+// An offer is one dialect's claim on a record.
+type offer struct {
+	dialect *events.Dialect
+	fit     events.Fit
+	place   events.Place
+	session string
+}
+
+// continues reports whether a claim is on a further record of the session with an id.
+func continues(claim events.Claim, session string) bool {
+	if claim.Fit == events.NoFit || claim.Place != events.Middle {
+		return false
+	}
+	named := claim.Session.Quoted()
+	return len(named) == 0 || string(named) == session
+}
+
+// bestOffer returns the first of the offers that fit best.
+func bestOffer(offers []offer) (best offer) {
+	for _, o := range offers {
+		if o.fit > best.fit {
+			best = o
+		}
+	}
+	return best
+}
+
+func (d *decoder) reset(source string, options Options) {
+	d.dialects = options.Dialects
+	d.sink.Reset()
+	d.sink.Want = options.Want
+	d.sink.Source = source
+	d.spans = d.spans[:0]
+	d.offers = d.offers[:0]
+	d.records = d.records[:0]
+	d.noise, d.damage = flood{}, flood{}
+}
+
+// decodeBatch decodes a batch. likely is the dialect to guess where several fit, or nil.
+func (d *decoder) decodeBatch(batch *ndjson.Batch, options Options, likely *events.Dialect) {
+	d.reset(batch.Source, options)
+	for record := range batch.Records() {
+		if record.Fault != nil {
+			d.fault(record, likely)
+		} else {
+			d.record(record, likely)
+		}
+	}
+}
+
+func (d *decoder) record(record ndjson.Record, likely *events.Dialect) {
+	r := d.begin(record)
+	if n := len(d.spans); n > 0 && d.spans[n-1].guess.fit >= events.Shared {
+		guess := &d.spans[n-1].guess
+		if continues(guess.dialect.Recognize(r), guess.session) {
+			d.decode(guess.dialect, r, record)
+			return
+		}
+		if guess.place != events.Closing {
+			likely = guess.dialect
+		}
+	}
+	s := d.startSpan()
+	s.guess = guessAmong(d.collectOffers(r), likely)
+	if s.guess.dialect != nil {
+		d.decode(s.guess.dialect, r, record)
+	} else {
+		d.unclaimed(r, record)
+	}
+}
+
+// guessAmong prefers the likely dialect for a record that does not give its own away.
+func guessAmong(offers []offer, likely *events.Dialect) offer {
+	best := bestOffer(offers)
+	if best.fit == events.Own || best.place == events.Opening {
+		return best
+	}
+	for _, o := range offers {
+		if o.dialect == likely && o.fit == best.fit {
+			return o
+		}
+	}
+	return best
+}
+
+// begin points the sink at a record.
+func (d *decoder) begin(record ndjson.Record) events.Record {
+	d.sink.Origin = events.Origin{Source: d.sink.Source, Line: record.Line, Raw: record.Text}
+	return events.Record{Value: record.Value, Type: d.sink.Word(record.Value.Get("type"))}
+}
+
+func (d *decoder) startSpan() *span {
+	d.sink.Switch()
+	d.spans = append(d.spans, span{
+		firstOffer:  len(d.offers),
+		firstRecord: len(d.records),
+		firstEvent:  len(d.sink.Events()),
+	})
+	return &d.spans[len(d.spans)-1]
+}
+
+func (d *decoder) collectOffers(r events.Record) []offer {
+	first := len(d.offers)
+	for _, dialect := range d.dialects {
+		if claim := dialect.Recognize(r); claim.Fit != events.NoFit {
+			d.offers = append(d.offers, offer{dialect, claim.Fit, claim.Place, d.sink.Word(claim.Session)})
+		}
+	}
+	return d.offers[first:]
+}
+
+func (d *decoder) decode(dialect *events.Dialect, r events.Record, record ndjson.Record) {
+	d.records = append(d.records, ndjson.Record{Text: record.Text, Line: record.Line})
+	d.sink.Dialect = dialect
+	dialect.Decode(r, &d.sink)
+}
+
+// parts returns a span's share of the decoder's lists.
+func (d *decoder) parts(i int) ([]offer, []ndjson.Record, []events.Event) {
+	all := d.sink.Events()
+	s := &d.spans[i]
+	if i+1 == len(d.spans) {
+		return d.offers[s.firstOffer:], d.records[s.firstRecord:], all[s.firstEvent:]
+	}
+	next := &d.spans[i+1]
+	return d.offers[s.firstOffer:next.firstOffer], d.records[s.firstRecord:next.firstRecord],
+		all[s.firstEvent:next.firstEvent]
+}

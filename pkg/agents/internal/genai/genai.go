@@ -1,0 +1,27 @@
+// Package genai holds what the agents that descend from one code base, and from
+// Google's API, have in common.
+package genai
+
+import (
+	"github.com/streamq/streamq/pkg/agents/internal/field"
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// Tokens reads counts where the prompt includes the cache, and only the total is
+// sure to include thinking.
+func Tokens(prompt, cached, output, total ndjson.Value) events.Tokens {
+	tokens := events.Tokens{Input: field.Count(prompt), CacheRead: field.Count(cached)}
+	tokens.Output = max(field.Count(output), field.Count(total)-tokens.Input)
+	return tokens.WithoutCached()
+}
+
+// SilentExitCode reads the line that stands for a failed command which printed
+// nothing. It is 0 for any other output.
+func SilentExitCode(output ndjson.Value) int {
+	const lead = "Command exited with code: "
+	if !field.HasPrefix(output, lead) {
+		return 0
+	}
+	return field.LeadingNumber(output.Text()[len(lead):])
+}

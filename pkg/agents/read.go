@@ -1,0 +1,80 @@
+package agents
+
+import (
+	"context"
+	"iter"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// Options are the settings of [Read]. The zero value is ready to use.
+type Options struct {
+	Want events.Want
+	// Dialects are those to choose from; nil means all of [Dialects]. Append to
+	// that list to read an agent of your own, or see [Named] to rule others out.
+	Dialects []*events.Dialect
+	// MaxRecord and Workers are as in [ndjson.Options].
+	MaxRecord, Workers int
+	// BeforeWait, if set, is called whenever the next event may have to be
+	// waited for. It is the place to flush output.
+	BeforeWait func()
+}
+
+// A SourceError is a failure to open or read a source.
+type SourceError struct {
+	Source string
+	Err    error
+}
+
+func (e *SourceError) Error() string { return e.Source + ": " + e.Err.Error() }
+func (e *SourceError) Unwrap() error { return e.Err }
+
+// Read yields the events of the sources in order, whichever agents wrote them.
+// The events are the caller's to keep.
+//
+// Each source ends in a SourceEnd event. If it could not be read to its end, a
+// [*SourceError] follows, and then the next source. The sequence stops early if
+// ctx ends.
+func Read(ctx context.Context, sources []ndjson.Source, options Options) iter.Seq2[*events.Event, error] {
+	return func(yield func(*events.Event, error) bool) {
+		for e, err := range Scan(ctx, sources, options) {
+			if e != nil {
+				e = e.Clone()
+			}
+			if !yield(e, err) {
+				return
+			}
+		}
+	}
+}
+
+// Scan is a faster [Read] that only lends each event, until the loop's next step.
+func Scan(ctx context.Context, sources []ndjson.Source, options Options) iter.Seq2[*events.Event, error] {
+	if options.Dialects == nil {
+		options.Dialects = Dialects()
+	}
+	reading := ndjson.Options{
+		Mode:      ndjson.Elements,
+		MaxRecord: options.MaxRecord,
+		Workers:   options.Workers,
+	}
+	return func(yield func(*events.Event, error) bool) {
+		r := newRouter(options, yield)
+		decode := func(batch *ndjson.Batch, d *decoder) { d.decodeBatch(batch, options, r.likely.Load()) }
+		for batch, d := range ndjson.Map(ctx, sources, reading, decode) {
+			r.takeBatch(batch.Source, d)
+			if batch.Last {
+				r.endSource(batch.Err)
+			}
+			if r.stopped {
+				return
+			}
+			if options.BeforeWait != nil {
+				options.BeforeWait()
+			}
+		}
+		r.endSessions()
+		r.endSaved()
+	}
+}

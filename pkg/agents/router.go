@@ -1,0 +1,128 @@
+package agents
+
+import (
+	"errors"
+	"io/fs"
+	"sync/atomic"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+// A router takes decoded batches in order. It gives each record to its session,
+// and passes that session's events on.
+type router struct {
+	options Options
+	yield   func(*events.Event, error) bool
+	stopped bool
+	// likely tells the workers which dialect was read last.
+	likely atomic.Pointer[events.Dialect]
+
+	source string
+	// recognised is the last dialect that had a say in the source.
+	recognised *events.Dialect
+	sessions
+
+	// These decode a record again after a wrong guess.
+	second decoder
+	parser ndjson.Parser
+}
+
+func newRouter(options Options, yield func(*events.Event, error) bool) *router {
+	return &router{options: options, yield: yield}
+}
+
+func (r *router) takeBatch(source string, d *decoder) {
+	r.source = source
+	for i := range d.spans {
+		offers, records, decoded := d.parts(i)
+		if len(records) == 0 {
+			r.emitAside(&decoded[0])
+			continue
+		}
+		s, chosen := r.route(offers)
+		if s != nil && s.dialect == d.spans[i].guess.dialect {
+			r.deliver(s, decoded)
+			continue
+		}
+		r.decodeAgain(records[0], s, chosen)
+		for _, record := range records[1:] {
+			r.second.reset(source, r.options)
+			record.Value = r.parser.Parse(record.Text)
+			s, chosen := r.route(r.second.collectOffers(r.second.begin(record)))
+			r.decodeAgain(record, s, chosen)
+		}
+	}
+	if r.current != nil {
+		r.likely.Store(r.current.dialect)
+	}
+}
+
+// decodeAgain decodes a record for the session that it was routed to, which may be nil.
+func (r *router) decodeAgain(record ndjson.Record, s *session, chosen offer) {
+	if s == nil && chosen.fit != events.Aside {
+		r.takeStranger(record)
+		return
+	}
+	d := &r.second
+	d.reset(r.source, r.options)
+	d.startSpan()
+	record.Value = r.parser.Parse(record.Text)
+	if s != nil {
+		d.decode(s.dialect, d.begin(record), record)
+		r.deliver(s, d.sink.Events())
+		return
+	}
+	// A saved file may hold nothing but such rows, and is no fault then.
+	if chosen.dialect.Saved {
+		r.recognised = chosen.dialect
+	}
+	d.sink.Ignore(d.begin(record).Value)
+	for i := range d.sink.Events() {
+		r.emit(&d.sink.Events()[i])
+	}
+}
+
+func (r *router) deliver(s *session, decoded []events.Event) {
+	r.recognised = s.dialect
+	for i := range decoded {
+		if s.state == nil {
+			s.emit(&decoded[i])
+		} else {
+			s.state.Next(&decoded[i], s.emit)
+		}
+	}
+}
+
+// emitAside passes on an event that no dialect decoded, as part of the current session if there is one.
+func (r *router) emitAside(e *events.Event) {
+	if r.current != nil {
+		r.current.stamp(e)
+	}
+	r.emit(e)
+}
+
+func (r *router) emit(e *events.Event) {
+	r.stopped = r.stopped || !r.yield(e, nil)
+}
+
+func (r *router) endSource(err error) {
+	r.endSessions()
+	e := &events.Event{Kind: events.SourceEnd, Origin: events.Origin{Source: r.source, Dialect: r.recognised}}
+	r.recognised = nil
+	if err == nil {
+		r.emit(e)
+		return
+	}
+	e.Fault = &events.Fault{Cause: cause(err).Error()}
+	r.emit(e)
+	r.stopped = r.stopped || !r.yield(nil, &SourceError{r.source, err})
+}
+
+// cause strips the path from an error, as the source's name stands beside it.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

@@ -1,0 +1,238 @@
+package agents
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// A session is the records of one session id in one source. A saved one goes on
+// into the next source, where its subagents are.
+type session struct {
+	number  int
+	id      string
+	dialect *events.Dialect
+	// certain is true once a record has fitted no other dialect as well.
+	certain bool
+	// closed is true from a result until the next step.
+	closed bool
+	// renames is true while the next new id is still this session's: after a reset,
+	// and before its first step, as hooks can run before a resumed session has its id.
+	renames bool
+	// state is nil if the dialect has none.
+	state events.Session
+	emit  func(*events.Event)
+}
+
+type sessionKey struct {
+	dialect *events.Dialect
+	id      string
+}
+
+// sessions is the router's memory of who has written to the source.
+type sessions struct {
+	current *session
+	named   map[sessionKey]*session
+	// latest holds each dialect's last session, which records without an id belong to.
+	latest map[*events.Dialect]*session
+	// finished holds the sessions that had a result since a new one began.
+	finished []*session
+	// past keeps only the dialect of a finished session, in case it goes on.
+	past     map[sessionKey]pastSession
+	saved    *session
+	numbered int
+}
+
+type pastSession struct {
+	number  int
+	certain bool
+}
+
+// route returns the session that a record belongs to, given the offers for it.
+// That is nil for a record which can begin none and belongs to none.
+func (r *router) route(offers []offer) (*session, offer) {
+	if s := r.current; s != nil {
+		for _, o := range offers {
+			if o.dialect == s.dialect && o.place == events.Middle && (o.session == "" || o.session == s.id) {
+				return s, o
+			}
+		}
+	}
+	best := bestOffer(offers)
+	s := r.findAmong(offers, best)
+	if s == nil && best.fit < events.Shared {
+		return nil, best
+	}
+	if s == nil {
+		s = r.begin(best)
+	}
+	if best.fit == events.Own && s.dialect == best.dialect {
+		s.certain = true
+	}
+	r.current = s
+	put(&r.latest, s.dialect, s)
+	return s, best
+}
+
+// findAmong returns the known session that one of the offers is for.
+func (r *router) findAmong(offers []offer, best offer) *session {
+	if s := r.find(best); s != nil || best.fit == events.Own && best.place == events.Opening {
+		return s
+	}
+	for _, o := range offers {
+		if o.session != best.session || o.session == "" && o.fit < min(best.fit, events.Shared) {
+			continue
+		}
+		s := r.find(o)
+		if s == nil {
+			continue
+		}
+		// A log that has lost its head may give its agent away only later.
+		if best.fit == events.Own && !s.certain {
+			r.changeDialect(s, best.dialect)
+		}
+		return s
+	}
+	return nil
+}
+
+func (r *router) find(o offer) *session {
+	latest := r.latest[o.dialect]
+	key := sessionKey{o.dialect, o.session}
+	if o.session == "" {
+		if latest != nil && latest.closed && latest.id != "" && o.place == events.Opening {
+			return nil
+		}
+		return latest
+	}
+	if s := r.named[key]; s != nil {
+		return s
+	}
+	if past, ok := r.past[key]; ok {
+		delete(r.past, key)
+		return r.open(&session{number: past.number, id: o.session, dialect: o.dialect, certain: past.certain, closed: true})
+	}
+	if latest == nil || o.fit < events.Shared {
+		return nil
+	}
+	if latest.renames || latest.id == "" && !latest.closed && o.place != events.Opening {
+		delete(r.named, sessionKey{o.dialect, latest.id})
+		latest.id = o.session
+		latest.renames = false
+		put(&r.named, key, latest)
+		return latest
+	}
+	return nil
+}
+
+// begin starts a session, and lets go of those that can or need get no more records.
+func (r *router) begin(o offer) *session {
+	r.endSaved()
+	if previous := r.latest[o.dialect]; previous != nil && !o.dialect.Shows.Has(events.ShowsSession) {
+		r.end(previous)
+	}
+	for _, s := range r.finished {
+		if s.closed && s.id != "" && r.named[sessionKey{s.dialect, s.id}] == s && s.dialect.Shows.Has(events.ShowsSession) {
+			r.forget(s)
+			put(&r.past, sessionKey{s.dialect, s.id}, pastSession{s.number, s.certain})
+		}
+	}
+	r.finished = r.finished[:0]
+	r.numbered++
+	s := r.open(&session{number: r.numbered, id: o.session, dialect: o.dialect})
+	if o.dialect.Saved {
+		r.saved = s
+	}
+	return s
+}
+
+func (r *router) open(s *session) *session {
+	if s.dialect.NewSession != nil {
+		s.state = s.dialect.NewSession()
+	}
+	stepped := s.closed
+	s.emit = func(e *events.Event) {
+		switch e.Kind {
+		case events.Hook, events.PluginInstall:
+			s.renames = s.renames || !stepped
+		case events.Reset:
+			s.renames = true
+		case events.Result:
+			if !s.closed {
+				r.finished = append(r.finished, s)
+			}
+			s.closed = true
+			stepped = true
+		case events.Init, events.ReplyStart, events.Text, events.ToolCall, events.Prompt:
+			s.closed = false
+			s.renames = s.renames && stepped
+			stepped = true
+		}
+		s.stamp(e)
+		r.emit(e)
+	}
+	put(&r.named, sessionKey{s.dialect, s.id}, s)
+	return s
+}
+
+func (s *session) stamp(e *events.Event) {
+	e.Dialect = s.dialect
+	e.Session = s.id
+	e.SessionNumber = s.number
+}
+
+func (r *router) changeDialect(s *session, dialect *events.Dialect) {
+	r.forget(s)
+	s.dialect = dialect
+	r.open(s)
+}
+
+// forget drops a session's state, after it has emitted what it held back.
+func (r *router) forget(s *session) {
+	if s.state != nil {
+		s.state.End(s.emit)
+		s.state = nil
+	}
+	delete(r.named, sessionKey{s.dialect, s.id})
+	if r.latest[s.dialect] == s {
+		delete(r.latest, s.dialect)
+	}
+	if r.current == s {
+		r.current = nil
+	}
+}
+
+func (r *router) end(s *session) {
+	r.forget(s)
+	s.emit(&events.Event{Kind: events.SessionEnd, Origin: events.Origin{Source: r.source}})
+}
+
+func (r *router) endSaved() {
+	if r.saved != nil {
+		r.end(r.saved)
+		r.saved = nil
+	}
+}
+
+// endSessions forgets the sessions of a source. Its SourceEnd event ends them all.
+func (r *router) endSessions() {
+	byNumber := func(a, b *session) int { return cmp.Compare(a.number, b.number) }
+	for _, s := range slices.SortedFunc(maps.Values(r.named), byNumber) {
+		if s != r.saved {
+			r.forget(s)
+		}
+	}
+	r.current = nil
+	r.past = nil
+	r.finished = r.finished[:0]
+}
+
+// put stores into a map that is made when it is first needed.
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

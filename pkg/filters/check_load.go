@@ -1,0 +1,89 @@
+package filters
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// This file holds the checks on what an agent has loaded.
+
+// knowsLoad reports whether the run says what it loaded. If not, the check cannot be made.
+func (t trial) knowsLoad() bool {
+	switch r := t.Run; {
+	case r.Setup == nil, r.Dialect.Attended:
+		t.cannotCheck("the input has no init event", "")
+	case !r.Dialect.Shows.Has(events.ShowsLoad):
+		t.cannotCheck(r.Dialect.Title+" does not say what it loaded", "")
+	default:
+		return true
+	}
+	return false
+}
+
+// loaded returns the setup of an init that lists what was loaded, and else an empty one.
+func (t trial) loaded() *events.Setup {
+	if t.atEnd() {
+		t.knowsLoad()
+	}
+	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(events.ShowsLoad) {
+		return t.Event.Setup
+	}
+	return new(events.Setup)
+}
+
+func testPlugins(t trial) {
+	if t.saw(events.PluginInstall) && t.Event.Notice.Trouble {
+		notice := t.Event.Notice
+		f := Finding{Message: "plugin " + notice.Name + " was not installed", Detail: notice.Text}
+		f.Source, f.Line = t.Event.Source, t.Event.Line
+		// An earlier copy may still load.
+		t.record(f, t.level(true))
+	}
+	for _, err := range t.loaded().PluginErrors {
+		t.findOnce(Finding{
+			Message: "plugin " + err.Name + " did not load",
+			Detail:  err.Message,
+			Advice:  "Fix or remove the plugin, or accept this with --allow plugin-error.",
+		})
+	}
+}
+
+func testServerErrors(t trial) {
+	const advice = "Check the server's command and settings, or accept this with --allow mcp-error."
+	setup := t.loaded()
+	for _, err := range setup.ServerErrors {
+		t.findOnce(Finding{Message: "MCP server " + err.Name + " was rejected", Detail: err.Message, Advice: advice})
+	}
+	t.findServers(setup, events.ServerFailed, advice)
+}
+
+func testServersNotReady(t trial) {
+	// Under Init, the two failing checks say that they cannot be made.
+	t.named = t.named && !t.policy.Init
+	t.findServers(t.loaded(), events.ServerWaiting, "Its tools may be missing. Insist on it with --require-mcp.")
+}
+
+func (t trial) findServers(setup *events.Setup, state events.ServerState, advice string) {
+	for _, server := range setup.Servers {
+		if server.State == state {
+			t.findOnce(Finding{Message: fmt.Sprintf("MCP server %s has the status %s", server.Name, server.Status), Advice: advice})
+		}
+	}
+}
+
+func testRequireMCP(t trial) {
+	servers := t.loaded().Servers
+	if t.atEnd() || !t.Run.Dialect.Shows.Has(events.ShowsLoad) {
+		return
+	}
+	for _, name := range t.policy.RequireServers {
+		at := slices.IndexFunc(servers, func(s events.Server) bool { return s.Name == name })
+		if at < 0 {
+			t.findOnce(Finding{Message: "MCP server " + name + " is not configured", Advice: "Add it to the agent's MCP settings."})
+		} else if servers[at].State != events.ServerReady {
+			t.findOnce(Finding{Message: fmt.Sprintf("MCP server %s is not connected, but %s", name, servers[at].Status)})
+		}
+	}
+}

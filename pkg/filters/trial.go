@@ -1,0 +1,117 @@
+package filters
+
+import (
+	"cmp"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// A trial is one making of one check.
+type trial struct {
+	*Judge
+	*check
+	// Update is nil at the end of the input, and state outside any run.
+	*runs.Update
+	state *runState
+}
+
+// atEnd reports whether the run has just ended.
+func (t trial) atEnd() bool { return t.Kind == runs.RunEnded }
+
+// saw reports whether the update is that of an event of a kind.
+func (t trial) saw(kind events.Kind) bool {
+	return t.Update != nil && t.Kind == runs.Observed && t.Event.Kind == kind
+}
+
+// find records a finding of the check.
+func (t trial) find(f Finding) { t.record(f, t.level(false)) }
+
+// findHere records a finding about the event in hand.
+func (t trial) findHere(f Finding) {
+	f.Source = t.Event.Source
+	f.Line = t.Event.Line
+	t.find(f)
+}
+
+// findOnce is findHere for what every turn repeats.
+func (t trial) findOnce(f Finding) {
+	if t.state.isNew(t.check.check, f) {
+		t.findHere(f)
+	}
+}
+
+func (s *runState) isNew(name Check, f Finding) bool {
+	key := string(name) + f.Message + f.Detail
+	if s.said[key] {
+		return false
+	}
+	if s.said == nil {
+		s.said = map[string]bool{}
+	}
+	s.said[key] = true
+	return true
+}
+
+// level weighs a finding, which mild makes a warning by its nature.
+func (t trial) level(mild bool) Level {
+	isExcused := t.traits.has(excused) && !t.named && t.state != nil && t.state.run.Dialect.Attended
+	if t.allowed || (mild || isExcused || t.traits.has(warns)) && !t.policy.Strict {
+		return LevelWarn
+	}
+	return LevelFail
+}
+
+// followsFromEnd reports whether a failure has been recorded that ended the run,
+// or for a check on the whole input any run, too soon. As that failure stands,
+// leaving out what follows from it can never turn a verdict into a pass.
+func (t trial) followsFromEnd() bool {
+	if t.state == nil {
+		return t.stopped || t.anyEnded
+	}
+	return t.stopped || t.state.ended
+}
+
+func (t trial) record(f Finding, level Level) {
+	t.made = true
+	// Each turn that fails has a cause of its own, unless we brought it about.
+	isTurn := t.Update != nil && t.Kind == runs.TurnEnded
+	if t.traits.has(follows) && t.followsFromEnd() && (!isTurn || t.stopped) {
+		return
+	}
+	f.Check = t.check.check
+	f.Level = level
+	if s := t.state; s != nil {
+		f.Run = s.run.Number
+		f.Session = s.run.Session
+		if t.Update != nil {
+			f.Source = cmp.Or(f.Source, s.run.Source)
+		}
+		s.verdict.add(f)
+	}
+	t.verdict.add(f)
+	if level == LevelFail && !f.NotChecked {
+		t.hopeless = t.hopeless || t.traits.has(final)
+		if t.traits.has(ends) && t.state != nil {
+			t.state.ended = true
+			t.anyEnded = true
+		}
+	}
+	if t.OnFinding != nil {
+		t.OnFinding(f)
+	}
+}
+
+// cannotCheck notes that the input cannot support the check. If the user asked
+// for it by name, it then fails, with advice on what would let it be checked.
+func (t trial) cannotCheck(reason, advice string) {
+	t.verdict.NotChecked[t.check.check] = reason
+	if !t.named || t.followsFromEnd() {
+		return
+	}
+	f := Finding{Message: "cannot be checked: " + reason, Advice: advice, NotChecked: true}
+	if t.state != nil {
+		f.Line = t.state.run.Line
+	}
+	t.find(f)
+}

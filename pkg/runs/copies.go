@@ -1,0 +1,268 @@
+package runs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// A log may be read twice: whole or cut short, in another file or in the same.
+// But a session that was resumed has the same id too, and can begin with the
+// same steps. So the events of a turn are held while they match a turn that was
+// read before. If they match to its end they are dropped, and otherwise released.
+//
+// A turn is known by a chain of hashes over its steps. Only three links are
+// remembered: the first, the one that makes a chance match unlikely, and the last.
+
+// convincingSteps is how many steps without ids of their own have to match before
+// a turn that is cut short counts as a copy.
+const convincingSteps = 4
+
+type copies struct {
+	seen identitySet
+	// turns holds the turn in progress of each session, and latest the one used last.
+	turns  map[int]*turnTrace
+	latest *turnTrace
+	// resultIsCopy is true while the fold applies a result that it has had before.
+	resultIsCopy bool
+}
+
+// A turnTrace follows a turn from its first event to the start of the next turn.
+type turnTrace struct {
+	session int
+	// chain covers the steps so far.
+	chain  identity
+	steps  int
+	unique bool // one of them has an id of its own
+	begun  bool // with an init, or in place of one
+	closed bool
+	// resultIsCopy is true if it closed with a result that was read before.
+	resultIsCopy bool
+
+	// holding is true while the turn may be a copy, and dropped once it has proved one.
+	holding, dropped bool
+	held             []*events.Event
+}
+
+// copyState is what the fold remembers of a run to count it once.
+type copyState struct {
+	past *pastSession
+	// repeats is true if the session was read before in the other form, saved or logged.
+	repeats bool
+	// continues is true for more rows of a saved session that was read before.
+	continues bool
+	allLogged bool
+	// chain is that of its latest turn.
+	chain        identity
+	nextTurnHeld bool
+	// copiedTurns counts the results that an earlier record had too.
+	copiedTurns int
+}
+
+// take passes an event on to apply, unless it is a copy.
+func (f *fold) take(e *events.Event) {
+	switch {
+	case e.Kind == events.SourceEnd:
+		f.releaseAll()
+		f.event = e
+		f.endSource()
+		f.emit(Update{Kind: Observed})
+	case e.Kind == events.SessionEnd:
+		f.finishTrace(e.SessionNumber)
+		f.event = e
+		f.endSession(e.SessionNumber)
+	case e.Session == "", e.Kind == events.Noise, e.Kind == events.Damage:
+		f.apply(e)
+	case e.Dialect.Saved:
+		f.takeRow(e)
+	default:
+		f.takeStep(e)
+	}
+}
+
+// takeRow drops what an earlier saved row has said. If the session was read
+// before, its init waits for something new, so that a mere copy begins no run.
+func (f *fold) takeRow(e *events.Event) {
+	id := identifyRow(e)
+	if id != 0 && !f.copies.seen.add(id) {
+		return
+	}
+	if f.openRun(e.SessionNumber) != nil || !f.history.knows(e) {
+		f.apply(e)
+		return
+	}
+	t := f.traceOf(e)
+	if e.Kind == events.Init {
+		t.held = append(t.held, e.Clone())
+	} else if id != 0 {
+		f.release(t)
+		f.apply(e)
+	}
+}
+
+func (f *fold) traceOf(e *events.Event) *turnTrace {
+	c := &f.copies
+	if c.latest == nil || c.latest.session != e.SessionNumber {
+		c.latest = c.turns[e.SessionNumber]
+	}
+	if c.latest == nil {
+		c.latest = new(turnTrace)
+		f.beginTrace(c.latest, e)
+		put(&c.turns, e.SessionNumber, c.latest)
+	}
+	return c.latest
+}
+
+func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
+	*t = turnTrace{session: e.SessionNumber, chain: sessionKey(e), holding: !e.Dialect.Saved && f.history.knows(e)}
+}
+
+func (f *fold) takeStep(e *events.Event) {
+	t := f.traceOf(e)
+	id, unique := identify(e)
+	if e.Kind == events.Init && t.begun || t.closed && (id != 0 || e.Kind == events.Init) {
+		f.endTrace(t)
+		f.beginTrace(t, e)
+	}
+	if t.dropped {
+		return
+	}
+	t.begun = t.begun || id != 0 || e.Kind == events.Init
+	if t.holding && id != 0 && f.continueCutRun(t, e) {
+		t.holding = false
+	}
+	isNew := false
+	if id != 0 {
+		isNew = f.extend(t, e, id, unique)
+	}
+	switch {
+	case !t.holding:
+		f.applyTraced(t, e)
+	case isNew || id != 0 && !t.unique && f.options.Clock != nil:
+		// A match without ids is not worth holding live output back for.
+		f.release(t)
+		f.applyTraced(t, e)
+	case t.closed:
+		f.drop(t)
+	default:
+		t.held = append(t.held, e.Clone())
+		f.markHeld(t, true)
+	}
+}
+
+// extend adds a step to a turn's chain, and reports whether that shows the turn to be new.
+func (f *fold) extend(t *turnTrace, e *events.Event, id identity, unique bool) (isNew bool) {
+	seen := &f.copies.seen
+	t.chain = mix(t.chain, id)
+	t.steps++
+	t.unique = t.unique || unique
+	t.closed = e.Kind == events.Result && e.IsMain() && !e.Report.Anonymous
+	if t.closed || t.steps == 1 || t.steps == convincingSteps {
+		isNew = seen.add(t.chain)
+	}
+	if !t.closed {
+		return isNew
+	}
+	t.resultIsCopy = f.copies.noteResult(mix(id, sessionKey(e)), unique || t.steps == 1)
+	return isNew && (!t.resultIsCopy || !t.holding)
+}
+
+// noteResult reports whether a result was read before, perhaps with other steps,
+// as one record of a turn may lack some. Two turns can end alike, so one of the
+// two has to be decisive: to have an id of its own, or to stand alone.
+func (c *copies) noteResult(result identity, decisive bool) bool {
+	decisiveResult := mix(result, result)
+	isCopy := c.seen.has(decisiveResult) || decisive && c.seen.has(result)
+	if decisive {
+		c.seen.add(decisiveResult)
+	} else {
+		c.seen.add(result)
+	}
+	return isCopy
+}
+
+func (f *fold) applyTraced(t *turnTrace, e *events.Event) {
+	f.copies.resultIsCopy = e.Kind == events.Result && t.resultIsCopy
+	f.apply(e)
+	if r := f.latest; r != nil {
+		r.state.chain = t.chain
+	}
+}
+
+// continueCutRun reports whether the step in hand is the next one of a run that
+// was cut short: in a fuller copy of its log, or in the next file of a rotated one.
+func (f *fold) continueCutRun(t *turnTrace, e *events.Event) bool {
+	r := f.openRun(t.session)
+	if r == nil {
+		r = f.history.session(e).cut
+	}
+	if r == nil || !r.Unclosed() {
+		return false
+	}
+	isInit := func(e *events.Event) bool { return e.Kind == events.Init }
+	switch {
+	case t.steps > 0 && t.chain == r.state.chain && t.convinces():
+		t.held = nil
+	case t.steps == 0 && !isInit(e) && !slices.ContainsFunc(t.held, isInit):
+		t.chain = r.state.chain
+		t.steps = convincingSteps
+	default:
+		return false
+	}
+	f.bind(r, t.session)
+	f.release(t)
+	return true
+}
+
+func (t *turnTrace) convinces() bool { return t.unique || t.steps >= convincingSteps }
+
+func (f *fold) release(t *turnTrace) {
+	t.holding = false
+	f.markHeld(t, false)
+	for _, e := range t.held {
+		f.apply(e)
+	}
+	t.held = nil
+}
+
+func (f *fold) drop(t *turnTrace) {
+	t.held = nil
+	t.dropped = true
+	f.release(t)
+}
+
+func (f *fold) markHeld(t *turnTrace, held bool) {
+	if r := f.openRun(t.session); r != nil {
+		r.state.nextTurnHeld = held && t.begun
+	}
+}
+
+// endTrace settles a turn that will get no more events.
+func (f *fold) endTrace(t *turnTrace) {
+	if t.holding && !t.convinces() {
+		f.release(t)
+	} else {
+		f.drop(t)
+	}
+}
+
+func (f *fold) finishTrace(session int) {
+	if t := f.copies.turns[session]; t != nil {
+		f.endTrace(t)
+		f.copies.forget(session)
+	}
+}
+
+func (c *copies) forget(session int) {
+	delete(c.turns, session)
+	c.latest = nil
+}
+
+func (f *fold) releaseAll() {
+	for _, session := range slices.Sorted(maps.Keys(f.copies.turns)) {
+		if t := f.copies.turns[session]; t != nil && (t.holding || len(t.held) == 0) {
+			f.finishTrace(session)
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package runs
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// openRuns are the runs that have not ended. There may be any number of them.
+type openRuns struct {
+	// bySession holds them by the reader's number for their events, and latest is the one used last.
+	bySession map[int]*Run
+	latest    *Run
+	// closed are those that had a result since the last run began.
+	closed []*Run
+	// cut are those whose source ended before their result. A later source may have the rest.
+	cut     map[*Run]struct{}
+	started int
+}
+
+// openRun returns the open run of a session, or nil.
+func (o *openRuns) openRun(session int) *Run {
+	if o.latest == nil || o.latest.state.session != session {
+		o.latest = o.bySession[session]
+	}
+	return o.latest
+}
+
+// runOf returns the run that an event belongs to, starting it if need be. It is
+// nil for an event outside any run.
+func (f *fold) runOf(e *events.Event) *Run {
+	if e.SessionNumber == 0 {
+		return nil
+	}
+	r := f.openRun(e.SessionNumber)
+	if r == nil && !f.beginsRun(e) {
+		return nil
+	}
+	if r == nil {
+		r = f.startRun(e)
+	}
+	r.Dialect = e.Dialect
+	if r.Session != e.Session {
+		r.Session = e.Session
+		r.state.past = f.history.session(e)
+		r.state.past.number = r.Number
+	}
+	return r
+}
+
+// beginsRun is false for the stragglers of a session whose run has ended.
+func (f *fold) beginsRun(e *events.Event) bool {
+	switch e.Kind {
+	case events.Other, events.Noise, events.Damage:
+		return false
+	case events.Init, events.Prompt, events.ReplyStart, events.Text, events.TextDelta, events.ToolCall, events.Result:
+		return true
+	default:
+		return e.Dialect.Saved || !f.history.knows(e)
+	}
+}
+
+func (f *fold) startRun(e *events.Event) *Run {
+	f.endSettledRuns()
+	r := &Run{Session: e.Session, Source: e.Source, Line: e.Line, Dialect: e.Dialect}
+	r.Main = &Agent{Label: "main", Status: events.TaskRunning}
+	if f.options.Want.Has(events.WantStory) {
+		r.Story = new(Story)
+	}
+	r.state.ledger.prices = f.options.Prices
+	r.state.past = f.history.session(e)
+	if !r.state.past.claim(r) {
+		f.started++
+		r.Number = f.started
+		r.state.past.number = r.Number
+	}
+	f.bind(r, e.SessionNumber)
+	f.now = e.Time
+	f.emit(Update{Kind: RunStarted, Run: r, Agent: r.Main})
+	return r
+}
+
+// bind makes r the run of a session's events.
+func (f *fold) bind(r *Run, session int) {
+	delete(f.cut, r)
+	if r.state.past.cut == r {
+		r.state.past.cut = nil
+	}
+	r.state.session = session
+	put(&f.bySession, session, r)
+	f.latest = r
+}
+
+func (f *fold) unbind(r *Run) {
+	if f.bySession[r.state.session] == r {
+		delete(f.bySession, r.state.session)
+	}
+	f.latest = nil
+}
+
+// endSettledRuns ends the runs that expect nothing more. It is called when a new
+// one begins, as a run may get another turn until then.
+func (f *fold) endSettledRuns() {
+	for _, r := range f.closed {
+		if !r.state.ended && r.Settled() && !r.state.awaitsTurn {
+			f.endRun(r)
+			f.copies.forget(r.state.session)
+		}
+	}
+	clear(f.closed)
+	f.closed = f.closed[:0]
+}
+
+// endSession ends the run of a session that the reader has finished with.
+func (f *fold) endSession(session int) {
+	if r := f.openRun(session); r != nil {
+		f.endRun(r)
+	}
+}
+
+// endSource ends the runs of a source, but for those that another may continue.
+func (f *fold) endSource() {
+	for _, r := range inOrder(maps.Values(f.bySession)) {
+		switch {
+		case r.Dialect.Saved:
+		case r.Unclosed() && r.Session != "":
+			f.unbind(r)
+			put(&f.cut, r, struct{}{})
+			r.state.past.cut = r
+		default:
+			f.endRun(r)
+		}
+	}
+}
+
+func (f *fold) endInput() {
+	f.releaseAll()
+	f.event = nil
+	left := slices.AppendSeq(slices.Collect(maps.Keys(f.cut)), maps.Values(f.bySession))
+	for _, r := range inOrder(slices.Values(left)) {
+		f.endRun(r)
+	}
+}
+
+func inOrder(runs iter.Seq[*Run]) []*Run {
+	return slices.SortedFunc(runs, func(a, b *Run) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.state.session, b.state.session))
+	})
+}
+
+func (f *fold) endRun(r *Run) {
+	s := &r.state
+	s.ended = true
+	if s.clocked && !s.isMeasurable(r.Ended.Sub(r.Started)) {
+		r.Started, r.Ended = time.Time{}, time.Time{}
+	}
+	f.now = r.Ended
+	f.endBlock(r, r.Main)
+	for _, agent := range r.Subagents {
+		f.endBlock(r, agent)
+	}
+	f.closeCalls(r)
+	f.closeCommands(r)
+	f.closeAgents(r)
+	f.closeLedger(r)
+	if r.Dialect.Attended {
+		r.Answer = s.answer.text()
+	} else if r.Unclosed() {
+		r.Answer = ""
+	}
+	f.closeFigures(r)
+	f.unbind(r)
+	delete(f.cut, r)
+	if s.past.cut == r {
+		s.past.cut = nil
+	}
+	f.emit(Update{Kind: RunEnded, Run: r, Agent: r.Main})
+}
