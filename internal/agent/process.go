@@ -45,8 +45,9 @@ func Start(command []string, stdin io.Reader, environ []string) (*Process, error
 	if err != nil {
 		return nil, err
 	}
-	cmd.Stdin = stdin
-	cmd.WaitDelay = straggling
+	if err := feed(cmd, stdin); err != nil {
+		return nil, err
+	}
 	stdout, childOut, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -75,6 +76,24 @@ func Start(command []string, stdin io.Reader, environ []string) (*Process, error
 		cutOff(stderr)
 	}()
 	return p, nil
+}
+
+// feed gives a command its stdin. Left to itself, the command's Wait would also
+// wait for a stdin that stays open.
+func feed(cmd *exec.Cmd, stdin io.Reader) error {
+	if _, isFile := stdin.(*os.File); isFile || stdin == nil {
+		cmd.Stdin = stdin
+		return nil
+	}
+	pipe, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	go func() {
+		_, _ = io.Copy(pipe, stdin) // An agent need not read it all.
+		_ = pipe.Close()
+	}()
+	return nil
 }
 
 // Stop ends the agent and all that it has started. It interrupts them first,

@@ -49,8 +49,9 @@ func EndBy(received syscall.Signal) int {
 	// Go answers SIGQUIT with a dump of its goroutines.
 	if received != syscall.SIGQUIT {
 		signal.Reset(received)
-		if !signal.Ignored(received) && syscall.Kill(os.Getpid(), received) == nil {
-			time.Sleep(time.Second)
+		if syscall.Kill(os.Getpid(), received) == nil {
+			// This ends only if we were started with the signal ignored.
+			time.Sleep(200 * time.Millisecond)
 		}
 	}
 	return 128 + int(received)
