@@ -21,6 +21,7 @@ import (
 // files is the input of every command but run.
 type files struct {
 	Files  []string `arg:"" optional:"" name:"file" help:"Logs, or folders of them, plain or compressed. The default is standard input."`
+	Saved  bool     `group:"input" help:"Read the sessions that the agents have saved in your home folder."`
 	Follow bool     `group:"input" short:"f" help:"Keep reading one file as it grows, also if it is truncated or replaced."`
 }
 

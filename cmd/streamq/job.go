@@ -19,6 +19,7 @@ import (
 func newJob(in files, flags commonFlags, view func(session.Output) (render.View, error)) session.Job {
 	return session.Job{
 		Files:       in.Files,
+		Saved:       in.Saved,
 		Follow:      in.Follow,
 		IdleTimeout: flags.IdleTimeout,
 		Grace:       flags.Grace,

@@ -1,11 +1,14 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -24,8 +27,10 @@ func (s *session) findInput() error {
 	switch {
 	case s.Agent != nil:
 		s.isLive = true
-	case s.Follow && (len(s.Files) != 1 || s.Files[0] == stdinPath):
+	case s.Follow && (len(s.Files) != 1 || s.Saved || s.Files[0] == stdinPath):
 		return errors.New("--follow takes one file")
+	case s.Saved:
+		return s.findSaved()
 	case len(s.Files) == 0 && host.IsTerminal(s.Stdin):
 		return errors.New("there is no input: pipe an agent in, or name a file")
 	case len(s.Files) == 0:
@@ -35,10 +40,30 @@ func (s *session) findInput() error {
 		s.paths = s.Files
 		s.isLive = true
 	default:
-		s.paths = sources.Find(s.Files...)
+		s.paths = sources.Finder{Dialects: s.options.Dialects}.Find(s.Files...)
 		s.isLive = len(s.Files) == 1 && len(s.paths) == 1 && s.isPipe(s.paths[0])
 	}
 	s.isLive = s.isLive || s.ReplaySpeed > 0
+	return nil
+}
+
+func (s *session) findSaved() error {
+	home := cmp.Or(s.Getenv("HOME"), s.Getenv("USERPROFILE"))
+	if home == "" {
+		return errors.New("--saved needs the home folder, and HOME is not set")
+	}
+	finder := sources.Finder{Dialects: s.options.Dialects}
+	saved, folders := finder.Saved(home, s.Getenv)
+	switch {
+	case len(s.Files) > 0:
+		s.paths = finder.Find(slices.Concat(s.Files, saved)...)
+	case len(folders) == 0:
+		return fmt.Errorf("the saved sessions of %s cannot be read", s.AgentName)
+	case len(saved) == 0:
+		return errors.New("there are no saved sessions in " + strings.Join(folders, ", "))
+	default:
+		s.paths = saved
+	}
 	return nil
 }
 

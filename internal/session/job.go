@@ -16,7 +16,9 @@ import (
 // A Job is what a command asks of a session.
 type Job struct {
 	// Files are the logs or folders to read. Without them and Agent, stdin is read.
-	Files  []string
+	Files []string
+	// Saved adds the sessions that the agents have saved.
+	Saved  bool
 	Follow bool
 	// Agent is the command to start, in place of reading files.
 	Agent []string

@@ -2,66 +2,104 @@ package sources
 
 import (
 	"bytes"
+	"context"
 	"io"
+	"iter"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// headSize is how much of a file is read to see whether it is a log.
-const headSize = 64 << 10
-
-// notLogs are the folders that hold other JSON. Claude Code keeps long tool
-// output in tool-results.
-var notLogs = []string{".git", "node_modules", "tool-results"}
+// headSize is how much of a file is read to see what it is. One record can be long.
+const headSize = 4 << 20
 
 // chooseLogs returns the files that are logs. A run that failed early leaves an
 // empty file or a line of prose, so a file also counts if it has the suffix of a
 // log beside it, or the name of a log in another folder.
-func chooseLogs(files []file) []file {
+func (s *search) chooseLogs(files []*file) []*file {
 	type folderSuffix struct{ folder, suffix string }
 	suffixes := make(map[folderSuffix]bool)
 	names := make(map[string]bool)
 	for _, f := range files {
 		n := parseName(filepath.Base(f.path))
 		kind := folderSuffix{filepath.Dir(f.path), n.suffix}
-		if !suffixes[kind] && !strings.HasSuffix(f.path, metaSuffix) {
-			suffixes[kind] = isLog(f.path, n)
+		if !suffixes[kind] && s.isLog(f, n) {
+			suffixes[kind] = true
 		}
-		if suffixes[kind] {
+	}
+	isBesideLog := func(f *file, n name) bool { return suffixes[folderSuffix{filepath.Dir(f.path), n.suffix}] }
+	for _, f := range files {
+		if n := parseName(filepath.Base(f.path)); isBesideLog(f, n) {
 			names[n.stem+n.suffix] = true
 		}
 	}
-	return slices.DeleteFunc(files, func(f file) bool {
+	return slices.DeleteFunc(files, func(f *file) bool {
 		n := parseName(filepath.Base(f.path))
-		isLikeLog := suffixes[folderSuffix{filepath.Dir(f.path), n.suffix}] || names[n.stem+n.suffix]
-		return !isLikeLog && !strings.HasSuffix(f.path, metaSuffix)
+		return !names[n.stem+n.suffix] && len(f.places) == 0
 	})
 }
 
 // isLog goes by the name where that is clear, and else by the file's start.
-func isLog(path string, n name) bool {
+func (s *search) isLog(f *file, n name) bool {
 	switch n.suffix {
 	case ".jsonl", ".ndjson":
 		return true
-	case ".json", ".log", ".txt", ".out", ".output", ".stdout", "":
-		head, err := readHead(path)
-		if err != nil || len(head) == 0 {
-			return n.suffix == ".json"
-		}
-		head = bytes.ReplaceAll(head, []byte{0}, nil) // as in UTF-16
-		return slices.ContainsFunc([]string{`"session_id"`, `"parentUuid"`, `"thread_id"`}, func(key string) bool {
-			return bytes.Contains(head, []byte(key))
-		})
+	case ".json":
+		return f.isEmpty() || len(f.places) == 0 && s.startsLikeLog(f.path)
+	case ".log", ".txt", ".out", ".output", ".stdout", "":
+		return s.startsLikeLog(f.path)
 	}
 	return false
 }
 
-func readHead(path string) ([]byte, error) {
-	stream, err := File(path).Open()
-	if err != nil {
-		return nil, err
+func (s *search) startsLikeLog(path string) bool {
+	// Hooks and warnings may come first, but not without end.
+	const linesToTry = 1000
+	for record := range head(path) {
+		if record.Line > linesToTry && record.Fault != nil {
+			break
+		}
+		r := events.Record{Value: record.Value, Type: record.Value.Get("type").Text()}
+		isOwn := func(dialect *events.Dialect) bool {
+			claim := dialect.Recognize(r)
+			return claim.Fit == events.Own || claim.Fit >= events.Aside && claim.Session.Exists()
+		}
+		if record.Fault == nil && slices.ContainsFunc(s.dialects, isOwn) {
+			return true
+		}
 	}
-	defer stream.Close()
-	return io.ReadAll(io.LimitReader(stream, headSize))
+	return false
+}
+
+// firstRecord returns a file's first record, or a Value that does not exist.
+func firstRecord(path string) ndjson.Value {
+	for record := range head(path) {
+		if record.Fault == nil {
+			return ndjson.Parse(bytes.Clone(record.Text))
+		}
+	}
+	return ndjson.Value{}
+}
+
+// head lends the records at a file's start.
+func head(path string) iter.Seq[ndjson.Record] {
+	start := ndjson.Source{Name: path, Open: func() (io.ReadCloser, error) {
+		stream, err := File(path).Open()
+		if err != nil {
+			return nil, err
+		}
+		return readCloser{io.LimitReader(stream, headSize), stream.Close}, nil
+	}}
+	options := ndjson.Options{Mode: ndjson.Elements, Workers: 1}
+	return func(yield func(ndjson.Record) bool) {
+		for batch := range ndjson.Map(context.Background(), []ndjson.Source{start}, options, func(*ndjson.Batch, *struct{}) {}) {
+			for record := range batch.Records() {
+				if !yield(record) {
+					return
+				}
+			}
+		}
+	}
 }

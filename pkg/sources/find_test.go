@@ -3,11 +3,15 @@ package sources
 import (
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/ndjson"
 )
 
 const aLog = `{"type":"thread.started","thread_id":"t"}` + "\n"
@@ -72,6 +76,39 @@ func TestFind(t *testing.T) {
 				t.Errorf("\n got %s\nwant %s", got, test.want)
 			}
 		})
+	}
+}
+
+func TestSaved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	create(t, "h/.claude/projects/p/a.jsonl h/.claude/projects/p/empty.jsonl= h/.claude/history.jsonl "+
+		"h/.claude/projects/p/a/subagents/workflows/w/journal.jsonl h/.claude/projects/p/a/subagents/workflows/w/agent-1.jsonl "+
+		"h/.qwen/projects/p/chats/unused.jsonl q/projects/p/chats/b.jsonl q/projects/p/other.jsonl")
+	paths, _ := Finder{}.Saved("h", func(name string) string { return map[string]string{"QWEN_HOME": "q"}[name] })
+	want := "h/.claude/projects/p/a.jsonl h/.claude/projects/p/a/subagents/workflows/w/agent-1.jsonl q/projects/p/chats/b.jsonl"
+	if got := filepath.ToSlash(strings.Join(paths, " ")); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestADialectOfOnesOwnTiesFilesByTheirContent(t *testing.T) {
+	t.Chdir(t.TempDir())
+	create(t, `1.bot={"id":"c","of":"b"} 2.bot={"id":"a"} 3.bot={"id":"x"} 4.bot={"id":"b","of":"a"} `+
+		`5.bot={"id":"y","of":"z"} 6.bot={"id":"z","of":"y"}`)
+	store := events.Store{
+		Identify: func(file string, first func() ndjson.Value) events.SavedFile {
+			if path.Ext(file) != ".bot" {
+				return events.SavedFile{}
+			}
+			return events.SavedFile{Role: events.Conversation, Key: first().Get("id").Text(), Parent: first().Get("of").Text()}
+		},
+		SubagentFolders: func(file string) []string { return []string{path.Dir(file)} },
+	}
+	finder := Finder{Dialects: []*events.Dialect{{Agent: &events.Agent{Store: store}}}}
+	for named, want := range map[string]string{".": "2.bot 4.bot 1.bot 3.bot 5.bot 6.bot", "2.bot": "2.bot 4.bot 1.bot"} {
+		if got := strings.Join(finder.Find(named), " "); got != want {
+			t.Errorf("%s: got %s, want %s", named, got, want)
+		}
 	}
 }
 

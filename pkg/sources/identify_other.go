@@ -4,7 +4,7 @@ package sources
 
 import "path/filepath"
 
-func identify(f file) fileID {
+func identify(f *file) fileID {
 	path := f.path
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute

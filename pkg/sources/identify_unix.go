@@ -4,7 +4,7 @@ package sources
 
 import "syscall"
 
-func identify(f file) fileID {
+func identify(f *file) fileID {
 	stat, ok := f.info.Sys().(*syscall.Stat_t)
 	if !ok || stat.Ino == 0 {
 		return fileID{path: f.path}

@@ -3,7 +3,6 @@ package sources
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -60,9 +59,6 @@ func compareAges(a, b string) int {
 	}
 	return compareNatural(a, b)
 }
-
-// comparePaths orders paths folder by folder.
-func comparePaths(a, b []name) int { return slices.CompareFunc(a, b, compareNames) }
 
 // compareNatural compares runs of digits by their value, so that run-2 is before run-10.
 func compareNatural(a, b string) int {

@@ -8,16 +8,6 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// Open returns a source for each of the files that [Find] gives. A file is
-// opened only when its turn comes, and fails then if it cannot be read.
-func Open(paths ...string) []ndjson.Source {
-	var list []ndjson.Source
-	for _, path := range Find(paths...) {
-		list = append(list, File(path))
-	}
-	return list
-}
-
 // A Tap sees the bytes of a source as they are stored, before any decompression.
 type Tap func(io.Reader) io.Reader
 

@@ -7,8 +7,9 @@ import (
 
 func launch() events.Launch {
 	return events.Launch{
-		Programs:      []string{"gemini"},
-		Streaming:     streaming,
+		Programs:      []string{"gemini", "@google/gemini-cli"},
+		Start:         start,
+		Resume:        resume,
 		StreamFlags:   "--output-format stream-json",
 		ResumeCommand: "gemini --resume",
 		ExitStatuses: map[int]string{
@@ -24,9 +25,24 @@ func launch() events.Launch {
 	}
 }
 
-func streaming(args []string) []string {
-	if flags.Has(args, "-o") {
-		return args
+var grammar = flags.Grammar{
+	Bare:  "-y --yolo -d --debug -s --sandbox --skip-trust --screen-reader --raw-output --accept-raw-output-risk",
+	Lists: "-e --extensions --allowed-tools --allowed-mcp-server-names --include-directories --policy --admin-policy",
+}
+
+func start(args []string, _ float64) events.Start {
+	line := grammar.Parse(args)
+	if !line.Has("-o") {
+		line.Add("--output-format", "stream-json")
 	}
-	return flags.Prepend(args, "--output-format=stream-json")
+	return events.Start{Args: line.Args(), Model: line.Value("-m", "--model"), Elsewhere: line.Has("-w", "--worktree")}
+}
+
+func resume(args []string, session, prompt string) []string {
+	line := grammar.Parse(args)
+	if line.Has("-w", "--worktree") {
+		return nil
+	}
+	line.Remove("-p", "--prompt", "-r", "--resume", "--session-id", "--session-file").RemoveOperands()
+	return line.Add("--resume", session).Add("--prompt", prompt).Args()
 }

@@ -7,8 +7,9 @@ import (
 
 func launch() events.Launch {
 	return events.Launch{
-		Programs:      []string{"qwen"},
-		Streaming:     streaming,
+		Programs:      []string{"qwen", "@qwen-code/qwen-code"},
+		Start:         start,
+		Resume:        resume,
 		StreamFlags:   "--output-format stream-json",
 		ResumeCommand: "qwen --resume",
 		ExitStatuses: map[int]string{
@@ -21,9 +22,31 @@ func launch() events.Launch {
 	}
 }
 
-func streaming(args []string) []string {
-	if flags.Has(args, "--output-format", "-o") {
-		return args
+var grammar = flags.Grammar{
+	Bare: "-y --yolo -d --debug -s --sandbox -c --continue --bare --safe-mode --insecure --telemetry --chat-recording " +
+		"--no-chat-recording --include-partial-messages --fork-session --experimental-lsp --openai-logging --screen-reader",
+	Lists: "-e --extensions --allowed-tools --core-tools --exclude-tools --allowed-mcp-server-names --fallback-model " +
+		"--include-directories --add-dir --disabled-slash-commands",
+}
+
+func start(args []string, _ float64) events.Start {
+	line := grammar.Parse(args)
+	format := line.Value("-o", "--output-format")
+	if format == "" || format == "stream-json" {
+		line.Add("--include-partial-messages")
 	}
-	return flags.Prepend(args, "--include-partial-messages", "--output-format=stream-json")
+	if format == "" {
+		line.Add("--output-format", "stream-json")
+	}
+	return events.Start{Args: line.Args(), Model: line.Value("-m", "--model"), WantsPayload: line.Has("--json-schema")}
+}
+
+func resume(args []string, session, prompt string) []string {
+	line := grammar.Parse(args)
+	isUnsaved := line.Has("--no-chat-recording") || line.Value("--chat-recording") == "false"
+	if isUnsaved || line.Has("--worktree") || line.Value("--input-format") == "stream-json" {
+		return nil
+	}
+	line.Remove("-p", "--prompt", "-c", "--continue", "-r", "--resume", "--session-id", "--fork-session").RemoveOperands()
+	return append([]string{prompt, "--resume", session}, line.Args()...)
 }

@@ -1,0 +1,97 @@
+package sources
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// walk returns the files below a folder, and the folders that could not be listed.
+func (s *search) walk(folder string) (files, closed []*file) {
+	w := walker{search: s, seen: make(fileSet)}
+	if root := s.stat(folder); root.isFolder() && w.seen.add(root) {
+		w.list(root)
+	}
+	// Links come last, so that a file is known by its own name if it has one here.
+	for i := 0; i < len(w.links); i++ {
+		w.visit(w.links[i])
+	}
+	return w.files, w.closed
+}
+
+type walker struct {
+	*search
+	files, closed []*file
+	links         []string
+	seen          fileSet
+}
+
+func (w *walker) visit(path string) {
+	switch f := w.stat(path); {
+	case f.isNoLog:
+	case f.info == nil, f.isRegular():
+		w.files = append(w.files, f)
+	case f.isFolder() && w.seen.add(f):
+		w.list(f)
+	}
+	// Anything else is a pipe or a device, and reading it could hang.
+}
+
+func (w *walker) list(folder *file) {
+	entries, err := os.ReadDir(folder.path)
+	if err != nil {
+		w.closed = append(w.closed, folder)
+	}
+	for _, entry := range entries {
+		path := filepath.Join(folder.path, entry.Name())
+		switch {
+		case entry.Name() == ".git", entry.Name() == "node_modules":
+		case entry.Type()&os.ModeSymlink != 0:
+			w.links = append(w.links, path)
+		default:
+			w.visit(path)
+		}
+	}
+}
+
+// inNaturalOrder sorts files, folder by folder.
+func inNaturalOrder(files []*file) []*file {
+	names := make(map[*file][]name, len(files))
+	for _, f := range files {
+		for part := range strings.SplitSeq(filepath.ToSlash(f.path), "/") {
+			names[f] = append(names[f], parseName(part))
+		}
+	}
+	slices.SortFunc(files, func(a, b *file) int {
+		return cmp.Or(slices.CompareFunc(names[a], names[b], compareNames), cmp.Compare(a.path, b.path))
+	})
+	return files
+}
+
+// distinct keeps the first path to each file.
+func distinct(files []*file) []*file {
+	seen := make(fileSet, len(files))
+	return slices.DeleteFunc(files, func(f *file) bool { return !seen.add(f) })
+}
+
+// A fileSet holds files by what they are, not by their names.
+type fileSet map[fileID]bool
+
+// add reports whether the file is new to the set.
+func (s fileSet) add(f *file) bool {
+	id := fileID{path: filepath.Clean(f.path)}
+	if f.info != nil {
+		id = identify(f)
+	}
+	isNew := !s[id]
+	s[id] = true
+	return isNew
+}
+
+// A fileID has either the numbers or the path.
+type fileID struct {
+	device, inode uint64
+	path          string
+}
