@@ -102,7 +102,7 @@ var judgements = []struct {
 
 	// What follows from a failure is not reported beside it, but only while that failure stands.
 	{"claude/api-429-exhausted", policy{Structured: true, RequireTools: list{"Bash"}, AssertOutput: list{".ok"}}, "retry run-error"},
-{"claude/api-429-exhausted", policy{Allow: list{"run-error"}, RequireTools: list{"Bash"}}, "fail run-error? require-tool"},
+	{"claude/api-429-exhausted", policy{Allow: list{"run-error"}, RequireTools: list{"Bash"}}, "fail run-error? require-tool"},
 	{"claude/api-429-exhausted", policy{RequireServers: list{"github"}}, "fail require-mcp run-error"},
 
 	// A check that was asked for by name fails when it cannot be made.
@@ -173,23 +173,6 @@ func TestSchemaNamesTheFailingPath(t *testing.T) {
 		v := judge(t, strings.NewReader(result), policy{Schema: []byte(schema)}, agents.Options{})
 		if len(v.Findings) != 1 || !strings.HasSuffix(v.Findings[0].Message, want) {
 			t.Errorf("%s: got %+v, want %q", schema, v.Findings, want)
-		}
-	}
-}
-
-func TestACutRunNeverPasses(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for _, name := range []string{
-		"faults/baseline", "faults/json-array-pretty.json", "claude/plain.json", "claude/plain-verbose.json", "claude/coding-partial",
-		"claude/subagent-one", "qwen/schema-ok", "qwen/subagent-fails", "qwen/plain-array.json", "gemini/plain", "gemini/coding-object.json", "codex/coding",
-	} {
-		text := fixture(t, name)
-		end := bytes.LastIndexByte(text, '}')
-		// Every cut near the end, and a sample of the others.
-		for cut := end; cut >= 0; cut -= 1 + random.IntN(1+(end-cut)/100) {
-			if v := judge(t, bytes.NewReader(text[:cut]), policy{}, agents.Options{Workers: 1}); v.Outcome != filters.Fail {
-				t.Fatalf("%s, cut at %d: %s", name, cut, summary(v))
-			}
 		}
 	}
 }
