@@ -40,7 +40,9 @@ type sessions struct {
 	// finished holds the sessions that had a result since a new one began.
 	finished []*session
 	// past keeps only the dialect of a finished session, in case it goes on.
-	past     map[sessionKey]pastSession
+	past map[sessionKey]pastSession
+	// cut does so for those whose source ended in mid-turn, as the next file of a rotated log may have the rest.
+	cut      map[sessionKey]bool
 	saved    *session
 	numbered int
 }
@@ -78,8 +80,12 @@ func (r *router) route(offers []offer) (*session, offer) {
 
 // findAmong returns the known session that one of the offers is for.
 func (r *router) findAmong(offers []offer, best offer) *session {
-	if s := r.find(best); s != nil || best.fit == events.Own && best.place == events.Opening {
+	if s := r.find(best); s != nil {
 		return s
+	}
+	// An agent's own opening record begins its session, even under another agent's id.
+	if best.fit == events.Own && best.place == events.Opening {
+		return r.rename(best)
 	}
 	for _, o := range offers {
 		if o.session != best.session || o.session == "" && o.fit < min(best.fit, events.Shared) {
@@ -95,18 +101,18 @@ func (r *router) findAmong(offers []offer, best offer) *session {
 		}
 		return s
 	}
-	return nil
+	return r.rename(best)
 }
 
 func (r *router) find(o offer) *session {
-	latest := r.latest[o.dialect]
-	key := sessionKey{o.dialect, o.session}
 	if o.session == "" {
+		latest := r.latest[o.dialect]
 		if latest != nil && latest.closed && latest.id != "" && o.place == events.Opening {
 			return nil
 		}
 		return latest
 	}
+	key := sessionKey{o.dialect, o.session}
 	if s := r.named[key]; s != nil {
 		return s
 	}
@@ -114,17 +120,29 @@ func (r *router) find(o offer) *session {
 		delete(r.past, key)
 		return r.open(&session{number: past.number, id: o.session, dialect: o.dialect, certain: past.certain, closed: true})
 	}
-	if latest == nil || o.fit < events.Shared {
-		return nil
-	}
-	if latest.renames || latest.id == "" && !latest.closed && o.place != events.Opening {
-		delete(r.named, sessionKey{o.dialect, latest.id})
-		latest.id = o.session
-		latest.renames = false
-		put(&r.named, key, latest)
-		return latest
+	if certain, ok := r.cut[key]; ok {
+		delete(r.cut, key)
+		s := r.begin(o)
+		s.certain = certain
+		return s
 	}
 	return nil
+}
+
+// rename gives a new id to the dialect's latest session, if that is waiting for one.
+func (r *router) rename(o offer) *session {
+	s := r.latest[o.dialect]
+	if s == nil || o.session == "" || o.fit < events.Shared {
+		return nil
+	}
+	if lacksID := s.id == "" && !s.closed && o.place != events.Opening; !s.renames && !lacksID {
+		return nil
+	}
+	delete(r.named, sessionKey{s.dialect, s.id})
+	s.id = o.session
+	s.renames = false
+	put(&r.named, sessionKey{s.dialect, s.id}, s)
+	return s
 }
 
 // begin starts a session, and lets go of those that can or need get no more records.
@@ -220,8 +238,12 @@ func (r *router) endSaved() {
 func (r *router) endSessions() {
 	byNumber := func(a, b *session) int { return cmp.Compare(a.number, b.number) }
 	for _, s := range slices.SortedFunc(maps.Values(r.named), byNumber) {
-		if s != r.saved {
-			r.forget(s)
+		if s == r.saved {
+			continue
+		}
+		r.forget(s)
+		if !s.closed && s.id != "" {
+			put(&r.cut, sessionKey{s.dialect, s.id}, s.certain)
 		}
 	}
 	r.current = nil
