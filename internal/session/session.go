@@ -109,7 +109,7 @@ func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 	}
 	views := []render.View{s.view}
 	if !s.view.Want().Findings {
-		views = append(views, findingNotes{session: s})
+		views = append(views, findingNotes{s.output.Notes.Findings(), s})
 	}
 	ciViews, err := s.prepareCI()
 	if err != nil {
@@ -132,11 +132,9 @@ func (s *session) setReadOptions(want render.Want) {
 
 // findingNotes prints findings to stderr, for a view that does not show them.
 type findingNotes struct {
-	render.Base
+	render.View
 	session *session
 }
-
-func (findingNotes) Want() render.Want { return render.Want{Findings: true} }
 
 // Finding mentions only what went wrong with reading, if the job gives no verdict.
 func (n findingNotes) Finding(f filters.Finding) {
@@ -149,7 +147,7 @@ func (n findingNotes) Finding(f filters.Finding) {
 	case f.Check == filters.NoVerdict && s.Purpose != Gating:
 		// It fails nothing here, and would be said of every saved session.
 	default:
-		s.output.Notes.Finding(f)
+		n.View.Finding(f)
 	}
 }
 

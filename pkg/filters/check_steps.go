@@ -52,7 +52,7 @@ func testDenied(t trial) {
 		f.Advice = "Grant it in the agent's settings, or accept this with --allow denied."
 	default:
 		f.Grant = Grant{r.Dialect.GrantFlag, c.Tool}
-		f.Advice = "Grant it with the agent's " + f.Grant.Flag + " " + c.Tool + ", or accept this with --allow denied."
+		f.Advice = GrantAdvice(f.Grant.Flag, []string{c.Tool}, 1)
 	}
 	covers := func(p pattern.Pattern) bool { return p.Covers(pick.ForPattern(r, c)) }
 	if slices.ContainsFunc(t.policy.allowedCalls, covers) {

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/streamq/streamq/pkg/filters/stats"
@@ -44,6 +45,16 @@ type Finding struct {
 
 // A Grant is what would have let a call run. Flag is empty if the agent has none.
 type Grant struct{ Flag, Tool string }
+
+// GrantAdvice returns the advice on a number of denials, which flag would grant for the tools.
+func GrantAdvice(flag string, tools []string, denials int) string {
+	them := "it"
+	if denials > 1 {
+		them = "them"
+	}
+	grant := flag + " " + strings.Join(tools, ",")
+	return "Grant " + them + " with the agent's " + grant + ", or accept this with --allow denied."
+}
 
 // Outcome is the verdict in a word.
 type Outcome string

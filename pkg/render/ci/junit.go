@@ -51,7 +51,7 @@ func JUnit(w io.Writer, guard safe.Guard, v filters.Verdict) error {
 			if f.Check != check {
 				continue
 			}
-			text := phrase.Join(": ", guard.Place(f.Source, f.Line), phrase.Finding(guard, f))
+			text := phrase.Join(": ", guard.Place(f.Source, f.Line), runOf(v, f.Run), phrase.Finding(guard, f))
 			text = phrase.Join("\n", text, guard.Line(f.Advice, phrase.MaxDetail)) + "\n"
 			if f.Level == filters.LevelWarn {
 				// Jenkins and GitLab attach the file that such a marker names.

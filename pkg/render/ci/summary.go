@@ -100,7 +100,7 @@ func (v *summaryView) printCost(t stats.Totals) {
 	v.println("### Cost\n\n| Model | Cost | Input | Cache write | Cache read | Output |\n|---|--:|--:|--:|--:|--:|")
 	for _, m := range t.Models[:min(len(t.Models), summaryModels)] {
 		model := codeSpan(strings.ReplaceAll(cmp.Or(v.Line(m.Model, 80), phrase.Unknown), "|", "¦"))
-		row := []string{model, phrase.Money(m.CostUSD)}
+		row := []string{model, phrase.ModelCost(m)}
 		for _, count := range []int64{m.Tokens.Input, m.Tokens.CacheWrite, m.Tokens.CacheRead, m.Tokens.Output} {
 			row = append(row, phrase.Grouped(count))
 		}

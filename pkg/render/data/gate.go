@@ -35,6 +35,7 @@ func (v *gateView) Finish(verdict filters.Verdict) {
 		o.text("level", string(f.Level))
 		o.text("message", phrase.Finding(v.Guard, f))
 		o.text("advice", v.Line(f.Advice, phrase.MaxDetail))
+		o.numberIf("run", int64(f.Run), f.Run > 0)
 		o.text("session_id", v.Name(f.Session))
 		o.text("file", v.Place(f.Source, 0))
 		o.numberIf("line", int64(f.Line), f.Line > 0)

@@ -2,40 +2,25 @@ package term
 
 import (
 	"bufio"
+	"strconv"
 
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/cells"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 )
-
-// maxListed is how many findings of one kind are printed for people to read.
-const maxListed = 100
-
-// A listing counts the findings of each kind that have been printed.
-type listing map[[2]string]int
-
-// admit returns what to print for a finding: itself, a last word, or nothing.
-func (l listing) admit(f filters.Finding) (_ filters.Finding, shown bool) {
-	kind := [2]string{string(f.Check), string(f.Level)}
-	l[kind]++
-	if l[kind] == maxListed+1 {
-		const message = "there are more of these, which gate --json lists"
-		return filters.Finding{Check: f.Check, Level: f.Level, Message: message}, true
-	}
-	return f, l[kind] <= maxListed
-}
 
 // Notes are the messages that go to standard error, beside a command's data.
 type Notes struct {
 	printer
 	advised map[string]bool
-	listed  listing
 	data    *bufio.Writer
 }
 
 // NewNotes returns notes that go to w. If data is not nil, it and w are flushed
 // in turn, which suits a terminal or a log that takes both.
 func NewNotes(w *bufio.Writer, style Style, data *bufio.Writer) *Notes {
-	return &Notes{printer{style, w}, map[string]bool{}, listing{}, data}
+	return &Notes{printer{style, w}, map[string]bool{}, data}
 }
 
 // At prints a message about a place, either part of which may be missing.
@@ -43,20 +28,27 @@ func (n *Notes) At(source string, line int, message string) {
 	n.note(n.Place(source, line), n.Line(message, 2000))
 }
 
-// Finding prints a finding, with its advice unless that was given before.
-func (n *Notes) Finding(f filters.Finding) {
-	f, shown := n.listed.admit(f)
-	if !shown {
-		return
+// Findings returns a view that prints the findings as notes, with each piece of advice once.
+func (n *Notes) Findings() render.View { return newFindingQueue(n.Guard, n.noteGroup) }
+
+func (n *Notes) noteGroup(group *phrase.Group) {
+	check := n.paint(red, string(group.Check))
+	if group.Level == filters.LevelWarn {
+		check = n.paint(yellow, "warning: "+string(group.Check))
 	}
-	check := n.paint(red, string(f.Check))
-	if f.Level == filters.LevelWarn {
-		check = n.paint(yellow, "warning: "+string(f.Check))
+	run := ""
+	if group.Run > 0 {
+		run = n.paint(faint, "("+phrase.RunName(group.Run)+")")
 	}
-	n.note(n.Place(f.Source, f.Line), check, phrase.Finding(n.Guard, f))
-	if f.Advice != "" && !n.advised[f.Advice] {
-		n.advised[f.Advice] = true
-		n.note(n.paint(faint, "hint: "+n.Line(f.Advice, phrase.MaxDetail)))
+	for _, c := range group.Cases[:min(len(group.Cases), groupCases)] {
+		n.note(n.Place(c.Source, c.Line), check, phrase.Join(" ", n.caseText(group, c), phrase.Times(c.Count), run))
+	}
+	if more := group.CountAfter(groupCases); more > 0 {
+		n.note(check, andMore(more))
+	}
+	if group.Advice != "" && !n.advised[group.Advice] {
+		n.advised[group.Advice] = true
+		n.note(n.paint(faint, "hint: "+group.Advice))
 	}
 }
 
@@ -68,23 +60,63 @@ func (n *Notes) note(parts ...string) {
 	n.println("streamq: ", phrase.Join(": ", parts...))
 }
 
-// printFinding prints a finding where findings are the output.
-func (p printer) printFinding(f filters.Finding, withAdvice bool) {
-	mark := "✗ "
-	markInk := boldRed
-	if f.Level == filters.LevelWarn {
-		mark = "! "
-		markInk = boldYellow
+// groupCases is how many different findings of a group are listed.
+const groupCases = 4
+
+// printGroup prints findings where they are the output. run names their run, or is empty.
+func (p printer) printGroup(group *phrase.Group, run string) {
+	if len(group.Cases) == 1 {
+		c := group.Cases[0]
+		place := p.paintWords(faint, phrase.Join(", ", run, p.Place(c.Source, c.Line)))
+		p.printWrapped("", "  ", plain, phrase.Join("  ", p.checkName(group), c.Text, place))
+	} else {
+		p.println(phrase.Join("  ", p.checkName(group), p.paint(faint, run)))
+		p.printCases(group)
 	}
-	check := p.paint(markInk, mark+string(f.Check))
-	place := p.paint(faint, p.Place(f.Source, f.Line))
-	p.printWrapped("", "  ", plain, phrase.Join("  ", check, phrase.Finding(p.Guard, f), place))
-	if withAdvice && f.Advice != "" {
-		p.printWrapped("  ", "  ", faint, p.Line(f.Advice, phrase.MaxDetail))
+	if group.Advice != "" {
+		p.printWrapped("  ", "  ", faint, group.Advice)
 	}
 }
 
-func (p printer) printHeadline(v filters.Verdict) {
+// printCases gives each a line. Only the first has its file, unless a later one has another.
+func (p printer) printCases(group *phrase.Group) {
+	source := ""
+	for _, c := range group.Cases[:min(len(group.Cases), groupCases)] {
+		place := p.Place(c.Source, c.Line)
+		if c.Source == source && c.Line > 0 {
+			place = "line " + strconv.Itoa(c.Line)
+		}
+		source = c.Source
+		text := p.caseText(group, c)
+		p.printWrapped("  ", "    ", plain, phrase.Join("  ", text, phrase.Times(c.Count), p.paintWords(faint, place)))
+	}
+	if more := group.CountAfter(groupCases); more > 0 {
+		p.println("  ", p.paint(faint, andMore(more)))
+	}
+}
+
+func andMore(n int) string {
+	return "… and " + phrase.Grouped(int64(n)) + " more, which gate --json lists"
+}
+
+// caseText cuts a finding to about a line, if it is one of many.
+func (s Style) caseText(group *phrase.Group, c phrase.Case) string {
+	if len(group.Cases) <= groupCases {
+		return c.Text
+	}
+	return cells.Clip(c.Text, max(s.columns()-20, 60))
+}
+
+func (s Style) checkName(group *phrase.Group) string {
+	name := phrase.Join(" ", string(group.Check), group.Times())
+	if group.Level == filters.LevelWarn {
+		return s.paint(boldYellow, "! "+name)
+	}
+	return s.paint(boldRed, "✗ "+name)
+}
+
+// printHeadline prints a verdict with its figures. run names its run, or is empty.
+func (p printer) printHeadline(v filters.Verdict, run string) {
 	headline := p.paint(outcomeInk(v.Outcome), phrase.Headline(v))
-	p.printWrapped("", "  ", plain, phrase.Join("  ", headline, phrase.Figures(v.Totals)))
+	p.printWrapped("", "  ", plain, phrase.Join("  ", headline, phrase.Join(" · ", run, phrase.Figures(v.Totals))))
 }

@@ -8,30 +8,32 @@ import (
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 )
 
-// NewGate returns the view of the findings, each as soon as it is known, and the verdict.
+// NewGate returns the view of the findings, as they become known, and the verdict.
 func NewGate(w *bufio.Writer, style Style) render.View {
-	return &gateView{printer: printer{style, w}, listed: listing{}}
+	v := &gateView{printer: printer{style, w}}
+	v.findingQueue = newFindingQueue(style.Guard, v.printEntry)
+	return v
 }
 
 type gateView struct {
-	render.Base
+	*findingQueue
 	printer
-	listed listing
-	advice string // that of the finding before
+	advice string // that of the entry before
 }
 
-func (v *gateView) Want() render.Want { return render.Want{Findings: true} }
-
-func (v *gateView) Finding(f filters.Finding) {
-	if f, shown := v.listed.admit(f); shown {
-		v.printFinding(f, f.Advice != v.advice)
-		v.advice = f.Advice
+func (v *gateView) printEntry(group *phrase.Group) {
+	isRepeated := group.Advice == v.advice
+	v.advice = group.Advice
+	if isRepeated {
+		group.Advice = ""
 	}
+	v.printGroup(group, phrase.RunName(group.Run))
 }
 
 func (v *gateView) Finish(verdict filters.Verdict) {
+	v.release()
 	for _, line := range phrase.NotChecked(v.Guard, verdict) {
 		v.printWrapped("", "  ", faint, line)
 	}
-	v.printHeadline(verdict)
+	v.printHeadline(verdict, "")
 }

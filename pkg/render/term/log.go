@@ -56,10 +56,10 @@ func NewLog(w *bufio.Writer, style Style, options LogOptions) *Log {
 func (l *Log) Want() render.Want {
 	want := events.WantOutcomes
 	if l.Density > Quiet {
-		want |= l.textFilter().Want()
+		want |= l.textFilter().Want() | events.WantPrompts
 	}
 	if l.Density == Verbose {
-		want |= events.WantOutputs | events.WantPrompts
+		want |= events.WantOutputs
 	}
 	return render.Want{Events: want, ArrivalTimes: true, Findings: true, RunVerdicts: true}
 }

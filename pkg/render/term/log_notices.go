@@ -33,7 +33,8 @@ func (l *Log) observeEvent(u *runs.Update) {
 			l.printStep(l.callStep(r, u.Call))
 		}
 	case events.Prompt:
-		if l.Density == Verbose && a == r.Main {
+		// Whoever starts a headless run knows its prompt; a saved session is a dialogue.
+		if a == r.Main && (l.Density == Verbose || l.Density == Normal && r.Dialect.Attended) {
 			l.notice(a, ">", plain, l.UnlessNamesOnly(e.Block.Text))
 		}
 	case events.PlanUpdate:

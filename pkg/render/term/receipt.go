@@ -13,14 +13,16 @@ import (
 
 // How much a receipt lists.
 const (
-	receiptFindings = 30
-	receiptAgents   = 12
+	receiptGroups = 30
+	receiptAgents = 12
 )
 
 // A receipt sums up a run.
 type receipt struct {
 	run     *runs.Run
 	verdict filters.Verdict
+	// name is empty for the only run of an input.
+	name string
 }
 
 // Finding keeps a finding that no run's verdict will bring. The next receipt lists it.
@@ -35,7 +37,7 @@ func (l *Log) Finding(f filters.Finding) {
 // since that of an input's only run gives the verdict on the whole.
 func (l *Log) RunVerdict(r *runs.Run, verdict filters.Verdict) {
 	delete(l.unsummed, r.Number)
-	l.due = &receipt{r, verdict}
+	l.due = &receipt{r, verdict, phrase.RunName(r.Number)}
 }
 
 // printDueReceipt sums up a run that is not the last.
@@ -52,13 +54,13 @@ func (l *Log) Finish(verdict filters.Verdict) {
 	switch {
 	case l.due == nil:
 		l.printFindingsUnderRule(nil)
-		l.printHeadline(verdict)
+		l.printHeadline(verdict, "")
 	case verdict.Totals.Runs == 1:
 		verdict.Findings = l.due.verdict.Findings
-		l.printReceipt(receipt{l.due.run, verdict})
+		l.printReceipt(receipt{run: l.due.run, verdict: verdict})
 	default:
 		l.printDueReceipt()
-		l.printHeadline(verdict)
+		l.printHeadline(verdict, "")
 	}
 }
 
@@ -66,7 +68,7 @@ func (l *Log) printReceipt(of receipt) {
 	r := of.run
 	l.printFindingsUnderRule(of.verdict.Findings)
 	l.printTimeline(r)
-	l.printHeadline(of.verdict)
+	l.printHeadline(of.verdict, of.name)
 	if r.Session != "" {
 		l.println("  ", l.paint(faint, r.Dialect.Launch.ResumeCommand+" "+safe.ShellWord(l.Name(r.Session))))
 	}
@@ -75,14 +77,17 @@ func (l *Log) printReceipt(of receipt) {
 func (l *Log) printFindingsUnderRule(findings []filters.Finding) {
 	l.endProse()
 	l.println(l.rule())
-	findings = phrase.FailuresFirst(slices.Concat(findings, l.looseFindings))
+	groups := phrase.Groups(l.Guard, slices.Concat(findings, l.looseFindings))
 	l.looseFindings = nil
-	for i, f := range findings[:min(len(findings), receiptFindings)] {
-		isLastWithAdvice := i+1 == len(findings) || findings[i+1].Advice != f.Advice
-		l.printFinding(f, isLastWithAdvice)
+	for _, group := range groups[:min(len(groups), receiptGroups)] {
+		run := ""
+		if l.due == nil || group.Run != l.due.run.Number {
+			run = phrase.RunName(group.Run)
+		}
+		l.printGroup(group, run)
 	}
-	if more := len(findings) - receiptFindings; more > 0 {
-		l.println(l.paint(faint, "… and "+phrase.Plural(more, "more finding")+", which gate --json lists"))
+	if len(groups) > receiptGroups {
+		l.println(l.paint(faint, "… and more findings, which gate --json lists"))
 	}
 }
 

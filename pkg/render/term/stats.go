@@ -72,8 +72,7 @@ func (v *statsView) printSummary(t stats.Totals) {
 		var sizes []float64
 		for _, m := range t.Models {
 			name := cmp.Or(v.Name(m.Model), phrase.Unknown)
-			cost := stats.Totals{CostUSD: m.CostUSD, CostEstimated: m.CostEstimated, Exact: true}
-			models.add(name, phrase.TotalCost(cost), phrase.Rounded(m.Tokens.Total()), "")
+			models.add(name, phrase.ModelCost(m), phrase.Rounded(m.Tokens.Total()), "")
 			sizes = append(sizes, phrase.Weight(t, m.CostUSD, m.Tokens))
 		}
 		v.println()

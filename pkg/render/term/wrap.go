@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/streamq/streamq/pkg/render/internal/cells"
-	"github.com/streamq/streamq/pkg/render/safe"
 )
 
 // minWrap is the narrowest that text is wrapped to.
@@ -45,27 +44,40 @@ func wrapWords(line string, width int) (rows []string) {
 	return append(rows, line[start:])
 }
 
-// wordLength returns how much of text stays together. A flag keeps its quoted
-// value if that fits in a row, and scripts without spaces break after any character.
+// wordLength returns how much of text stays together. A flag keeps its value if
+// that fits in a row, and scripts without spaces break after any character.
 func wordLength(text string, width int) int {
-	word, rest, _ := strings.Cut(text[:min(len(text), safe.MaxLineBytes)], " ")
-	if strings.HasPrefix(word, "--") && strings.HasPrefix(rest, "'") {
-		value, after, closed := strings.Cut(rest[1:], "'")
-		tail, _, _ := strings.Cut(after, " ")
-		if length := len(word + " ''" + value + tail); closed && length <= width {
-			return length
-		}
+	if length := flagLength(text); length > 0 && length <= width {
+		return length
 	}
-	for i, r := range word {
-		if r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) && i > 0 {
+	for i, r := range text {
+		if r == ' ' || i > 0 && r >= 0x2e80 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
 			return i
 		}
 	}
-	if len(word) < safe.MaxLineBytes {
-		return len(word)
+	return len(text)
+}
+
+// flagLength returns that of a flag with the word or the quoted text after it, or 0 if text starts otherwise.
+func flagLength(text string) int {
+	if !strings.HasPrefix(text, "--") {
+		return 0
 	}
-	word, _, _ = strings.Cut(text, " ")
-	return len(word)
+	const longest = 200
+	text = text[:min(len(text), longest)]
+	flag, rest, _ := strings.Cut(text, " ")
+	if rest == "" || strings.HasPrefix(rest, "--") || strings.ContainsAny(flag, ",.;") {
+		return 0
+	}
+	quoted := 0
+	if rest[0] == '\'' {
+		quoted = 1 + strings.IndexByte(rest[1:], '\'')
+	}
+	tail, _, ended := strings.Cut(rest[quoted:], " ")
+	if !ended && len(text) == longest {
+		return 0
+	}
+	return len(flag) + 1 + quoted + len(tail)
 }
 
 // wrapHard is wrapWords for a column, which nothing may overrun.

@@ -10,10 +10,15 @@ import (
 // TotalCost marks an estimate with ~ and a lower bound with ≥.
 func TotalCost(t stats.Totals) string {
 	text := Money(t.CostUSD)
-	if t.CostEstimated {
+	if t.CostEstimated && t.CostUSD != nil {
 		text = "~" + text
 	}
 	return atLeast(text, t.Exact || t.CostUSD == nil)
+}
+
+// ModelCost marks an estimate with ~.
+func ModelCost(m stats.ModelTotals) string {
+	return TotalCost(stats.Totals{CostUSD: m.CostUSD, CostEstimated: m.CostEstimated, Exact: true})
 }
 
 // TotalTokens marks a lower bound with ≥.
