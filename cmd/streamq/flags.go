@@ -27,6 +27,7 @@ type files struct {
 
 // commonFlags are those of every command that reads a run.
 type commonFlags struct {
+	Selected    selection     `group:"input" name:"run" placeholder:"SELECTION" help:"Keep only these runs: 17, 3-5, last, failed, or the start of a session id."`
 	Tee         string        `group:"input" placeholder:"FILE" help:"Save the exact input as it arrives."`
 	IdleTimeout time.Duration `group:"input" placeholder:"D" help:"Fail if nothing arrives for this long, such as 5m."`
 	Grace       time.Duration `group:"input" placeholder:"D" help:"Finish this long after a result if nothing is running, although the input stays open."`

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/prices"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/safe"
@@ -20,6 +21,8 @@ type Job struct {
 	// Saved adds the sessions that the agents have saved.
 	Saved  bool
 	Follow bool
+	// Runs, unless empty, keep only the runs that any of them picks.
+	Runs []*pick.Runs
 	// Agent is the command to start, in place of reading files.
 	Agent []string
 	// ReplaySpeed is 0 for no replay.

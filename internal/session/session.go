@@ -69,8 +69,10 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 	if err := s.prepare(ctx, cancel); err != nil {
 		return Result{}, errors.Join(err, runAll(s.atInputEnd), runAll(s.atClose))
 	}
-	s.read(ctx)
-	err := runAll(s.atInputEnd)
+	err := errors.Join(s.readSelected(ctx), runAll(s.atInputEnd))
+	if errors.Is(err, errNoRun) {
+		return Result{}, errors.Join(err, runAll(s.atClose))
+	}
 
 	s.reportStop()
 	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil, CutShort: s.cutShort}
@@ -100,7 +102,7 @@ func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 			return err
 		}
 	}
-	if err := s.findInput(); err != nil {
+	if err := cmp.Or(s.checkSelections(), s.findInput()); err != nil {
 		return err
 	}
 	s.openOutput()
@@ -151,7 +153,7 @@ func (n findingNotes) Finding(f filters.Finding) {
 	}
 }
 
-func (s *session) read(ctx context.Context) {
+func (s *session) read(ctx context.Context, keeps func(*runs.Update) bool) {
 	stream := agents.Scan(ctx, s.sources, s.options.Options)
 	if s.ReplaySpeed > 0 {
 		stream = replay(ctx, stream, s.ReplaySpeed, s.flush)
@@ -166,6 +168,9 @@ func (s *session) read(ctx context.Context) {
 		s.wake(u)
 		if u.Event == nil || u.Event.Kind == events.SourceEnd {
 			s.reportStop()
+		}
+		if !keeps(u) {
+			continue
 		}
 		s.lastRun = cmp.Or(u.Run, s.lastRun)
 		s.driver.Observe(u)

@@ -71,6 +71,8 @@ type Outcome struct {
 	Output string
 	// Lines is the length of the output, or of the file that was read.
 	Lines int
+	// Bytes is the size of the text that the model was given.
+	Bytes int
 	// ExitCode is that of a command; 0 if the agent gives none.
 	ExitCode int
 	// Changes are what the agent says happened to the files of [Call.Changes], in their order.

@@ -143,6 +143,7 @@ const (
 	WantInputs                    // Call.Input
 	WantOutcomes                  // Outcome.Lines, Call.Plan, and each Change with its counts
 	WantOutputs                   // Outcome.Output of calls that did not fail, and the text of each Change
+	WantSizes                     // Outcome.Bytes
 	WantOther                     // Other events
 	WantStory                     // the story of each run, as package runs keeps it
 

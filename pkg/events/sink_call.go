@@ -90,6 +90,9 @@ func (s *Sink) Outcome(id, content ndjson.Value, failed bool) *Outcome {
 	if failed {
 		o.Status = CallError
 	}
+	if s.Want.Has(WantSizes) {
+		o.Bytes = len(TextOf(content))
+	}
 	switch {
 	case failed || s.Want.Has(WantOutputs):
 		o.SetOutput(TextOf(content))

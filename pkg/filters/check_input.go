@@ -73,7 +73,7 @@ func testUnreadable(t trial) {
 func testNoEvents(t trial) {
 	switch {
 	case t.Update == nil:
-		if t.latest == nil && !t.made && !t.inForce(Unreadable).made && !t.stopped {
+		if t.latest == nil && !t.made && !t.inForce(Unreadable).made && !t.stopped && !t.noneSelected {
 			t.find(t.source.explain())
 		}
 	case t.saw(events.Noise):

@@ -33,6 +33,7 @@ type Judge struct {
 	hopeless bool
 	// stopped is true once the input is being ended for a failure, and anyEnded once a run has failed too soon.
 	stopped, anyEnded bool
+	noneSelected      bool
 }
 
 // A check is a rule that is in force.
@@ -124,6 +125,9 @@ func (j *Judge) Observe(u *runs.Update) {
 		j.source = sourceState{}
 	}
 }
+
+// NoneSelected says that the input had runs, although the judge was told of none.
+func (j *Judge) NoneSelected() { j.noneSelected = true }
 
 // VerdictOf returns the verdict on a run by its own findings, right after the
 // update that ended it. Limits and assertions on the whole input are not in it.

@@ -17,7 +17,8 @@ type Driver struct {
 	verdictViews []View
 
 	// ended is the run whose verdict is still to be handed over, if any.
-	ended *runs.Run
+	ended      *runs.Run
+	isRepeated bool
 }
 
 // NewDriver returns a driver, which takes over the judge's OnFinding.
@@ -53,8 +54,13 @@ func (d *Driver) Observe(u *runs.Update) {
 	for _, view := range d.views {
 		view.Observe(u)
 	}
+	isRepeated := u.Kind == runs.Repeated
+	if isRepeated {
+		u = u.Inner
+	}
 	if u.Kind == runs.RunEnded && d.want.RunVerdicts {
 		d.ended = u.Run
+		d.isRepeated = isRepeated
 	}
 }
 
@@ -91,6 +97,8 @@ func (d *Driver) handOverRunVerdict() {
 	d.ended = nil
 	verdict := d.judge.VerdictOf(run)
 	for _, view := range d.verdictViews {
-		view.RunVerdict(run, verdict)
+		if !d.isRepeated || view.Want().RepeatedRuns {
+			view.RunVerdict(run, verdict)
+		}
 	}
 }

@@ -58,6 +58,8 @@ type Want struct {
 	Findings bool
 	// RunVerdicts asks for calls of [View.RunVerdict].
 	RunVerdicts bool
+	// RepeatedRuns asks for them also on a run that was read before in another form.
+	RepeatedRuns bool
 }
 
 func (w Want) with(other Want) Want {
@@ -65,6 +67,7 @@ func (w Want) with(other Want) Want {
 		Events:       w.Events | other.Events,
 		ArrivalTimes: w.ArrivalTimes || other.ArrivalTimes,
 		Findings:     w.Findings || other.Findings,
+		RepeatedRuns: w.RepeatedRuns || other.RepeatedRuns,
 		RunVerdicts:  w.RunVerdicts || other.RunVerdicts,
 	}
 }

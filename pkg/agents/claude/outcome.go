@@ -17,7 +17,7 @@ func decodeToolResult(row, block, details ndjson.Value, out *events.Sink) {
 		linesRead = details.Get("file").Get("numLines")
 	}
 	// Files that were read are most of all output, and need not be counted again.
-	if linesRead.Exists() && !out.Want.Has(events.WantOutputs) {
+	if linesRead.Exists() && !out.Want.Has(events.WantOutputs|events.WantSizes) {
 		output = ndjson.Value{}
 	}
 	o := out.Outcome(block.Get("tool_use_id"), output, failed)

@@ -1,0 +1,100 @@
+// Package explain finds where a run's money and time went. Its results are plain
+// data, and hold only what the input shows.
+package explain
+
+import (
+	"time"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters/stats"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// Want is what must be decoded and kept for [Of].
+const Want = events.WantStory | events.WantInputs | events.WantSizes
+
+// maxListed is how many outputs, repeats and slow calls an explanation has.
+const maxListed = 10
+
+// An Explanation is the account of one run. Its texts are the agent's, and untrusted.
+type Explanation struct {
+	Run                 int
+	Session, CLI, Model string
+	Totals              stats.Totals
+
+	// Context has a point for each reply of the main agent. It is empty if the
+	// agent gives no usage by reply.
+	Context []Point
+	// Outputs, Repeats, Slowest and Subagents each have the largest first.
+	Outputs   []Output
+	Repeats   []Repeat
+	Slowest   []Call
+	Subagents []Subagent
+	Time      Time
+	// Calls are the main agent's, in order.
+	Calls []Call
+}
+
+// A Call says which call is meant.
+type Call struct {
+	Tool, Subject string
+	// Agent is the label of the subagent that made it, or empty for the main agent.
+	Agent    string
+	Line     int
+	Status   events.CallStatus
+	ExitCode int
+	// Duration is 0 if it is not known.
+	Duration time.Duration
+}
+
+func callOf(r *runs.Run, c *runs.Call) Call {
+	call := Call{Tool: c.Tool, Subject: c.Target, Line: c.Line, Status: c.Outcome.Status, ExitCode: c.Outcome.ExitCode}
+	if c.Agent != r.Main {
+		call.Agent = c.Agent.Label
+	}
+	if c.Timed {
+		call.Duration = c.Duration
+	}
+	return call
+}
+
+// A Subagent is one subagent's own part of a run.
+type Subagent struct {
+	Label, Description string
+	Status             events.TaskStatus
+	Calls              int
+	// Tokens is 0, and Cost unknown, if the input does not show its replies.
+	Tokens int64
+	Cost   events.Cost
+	// Duration is 0 if it is not known.
+	Duration time.Duration
+}
+
+// Of explains a run that has ended, from its story.
+func Of(r *runs.Run) Explanation {
+	e := Explanation{Run: r.Number, Session: r.Session, CLI: r.Dialect.Name, Model: r.Model, Totals: stats.Of(r)}
+	if r.Story == nil {
+		return e
+	}
+	h := newHistory(r)
+	e.Context = h.points
+	e.Outputs = largestOutputs(r, h)
+	e.Repeats = repeats(r, h)
+	e.Slowest = slowest(r)
+	e.Subagents = subagents(r)
+	e.Time = timeOf(r)
+	for _, c := range r.Story.Calls {
+		if c.Agent == r.Main {
+			e.Calls = append(e.Calls, callOf(r, c))
+		}
+	}
+	return e
+}
+
+// PeakContext returns the largest prompt of the main agent in tokens, or 0 if unknown.
+func (e *Explanation) PeakContext() (peak int64) {
+	for _, p := range e.Context {
+		peak = max(peak, p.Tokens.Context())
+	}
+	return peak
+}

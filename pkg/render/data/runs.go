@@ -1,0 +1,69 @@
+package data
+
+import (
+	"bufio"
+	"strconv"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/overview"
+	"github.com/streamq/streamq/pkg/filters/stats"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/safe"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// NewRuns returns the view of an object for each run, in order.
+func NewRuns(w *bufio.Writer, guard safe.Guard) render.View {
+	return &runsView{Guard: guard, w: w, table: overview.New()}
+}
+
+type runsView struct {
+	render.Base
+	safe.Guard
+	w     *bufio.Writer
+	table *overview.Table
+}
+
+func (v *runsView) Want() render.Want {
+	return render.Want{Events: v.table.Want(), RunVerdicts: true, RepeatedRuns: true}
+}
+
+func (v *runsView) Observe(u *runs.Update)                          { v.table.Observe(u) }
+func (v *runsView) RunVerdict(r *runs.Run, verdict filters.Verdict) { v.table.Add(r, verdict) }
+
+func (v *runsView) Finish(filters.Verdict) {
+	const width = 1000
+	var o object
+	for _, row := range v.table.Rows() {
+		o.number("run", row.Number)
+		o.text("session_id", v.Name(row.Session))
+		o.text("cli", row.Agent)
+		o.text("verdict", string(row.Outcome))
+		o.text("cause", string(row.Cause))
+		o.text("prompt", v.Line(row.Prompt, width))
+		o.text("answer", v.Detail(row.Answer, width))
+		o.time("started", row.Started)
+		addRunTotals(&o, row.Totals)
+		o.number("files_changed", len(row.Files))
+		o.text("file", v.Text(row.Source))
+		o.number("line", row.Line)
+		o.writeLine(v.w)
+	}
+}
+
+func addRunTotals(o *object, t stats.Totals) {
+	o.numberIf("duration_ms", t.Duration.Milliseconds(), t.DurationMS != nil)
+	o.dollars("cost_usd", t.CostUSD)
+	o.flag("cost_estimated", t.CostEstimated)
+	o.flag("exact", t.Exact)
+	o.numberIf("tool_calls", int64(t.ToolCalls), t.ToolCalls > 0 || t.ToolCallsExact)
+}
+
+// dollars adds an amount, or null for nil.
+func (o *object) dollars(name string, usd *float64) {
+	if usd == nil {
+		o.raw(name, "null")
+		return
+	}
+	o.raw(name, strconv.FormatFloat(*usd, 'f', -1, 64))
+}

@@ -1,0 +1,246 @@
+package term
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/explain"
+	"github.com/streamq/streamq/pkg/filters/stats"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/phrase"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// How much an explanation lists.
+const (
+	explainedRows = 5
+	explainedRuns = 3 // of more, only the one that stands out most is explained in full
+	proseColumns  = 100
+)
+
+// An explained run is an explanation with the verdict.
+type explained struct {
+	explain.Explanation
+	outcome filters.Outcome
+	cause   filters.Check
+	failure *filters.Finding
+}
+
+func explainRun(r *runs.Run, v filters.Verdict) *explained {
+	e := &explained{Explanation: explain.Of(r), outcome: v.Outcome, cause: v.Cause}
+	at := slices.IndexFunc(v.Findings, func(f filters.Finding) bool { return f.Check == v.Cause && f.Level == filters.LevelFail })
+	if at >= 0 && v.Outcome == filters.Fail {
+		e.failure = new(v.Findings[at])
+	}
+	return e
+}
+
+// NewExplain returns the view of where the money and the time of runs went.
+func NewExplain(w *bufio.Writer, style Style) render.View {
+	return &explainView{printer: printer{style, w}}
+}
+
+type explainView struct {
+	render.Base
+	printer
+	all []*explained
+}
+
+func (v *explainView) Want() render.Want { return render.Want{Events: explain.Want, RunVerdicts: true} }
+
+func (v *explainView) RunVerdict(r *runs.Run, verdict filters.Verdict) {
+	e := explainRun(r, verdict)
+	e.Calls = nil // Only a comparison needs them.
+	v.all = append(v.all, e)
+}
+
+func (v *explainView) Finish(verdict filters.Verdict) {
+	slices.SortStableFunc(v.all, func(a, b *explained) int { return cmp.Compare(a.Run, b.Run) })
+	inFull := v.all
+	if len(v.all) > 1 {
+		top := v.printOverview(verdict.Totals)
+		if len(v.all) > explainedRuns {
+			inFull = []*explained{top}
+		}
+	}
+	for _, e := range inFull {
+		if len(v.all) > 1 {
+			v.println()
+			v.println(v.rule())
+		}
+		v.printExplanation(e)
+	}
+	if len(inFull) < len(v.all) {
+		v.println()
+		v.printProse(faint, "--run N explains another run, and --against N compares two.")
+	}
+}
+
+// printOverview says which runs stand out, and returns the one that does most.
+func (v *explainView) printOverview(sum stats.Totals) *explained {
+	totals := make([]stats.Totals, len(v.all))
+	var failed []string
+	for i, e := range v.all {
+		totals[i] = e.Totals
+		if e.outcome == filters.Fail {
+			failed = append(failed, fmt.Sprintf("%d (%s)", e.Run, e.cause))
+		}
+	}
+	v.printProse(bold, phrase.Figures(sum))
+	standouts := explain.Standouts(totals)
+	for _, s := range standouts[:min(len(standouts), explainedRows)] {
+		v.printProse(plain, fmt.Sprintf("Run %d stands out: it %s.", v.all[s.Index].Run, phrase.Standout(s)))
+	}
+	if more := len(standouts) - explainedRows; more > 0 {
+		v.printProse(plain, "At least twice the median too: "+phrase.Plural(more, "more run")+".")
+	}
+	if len(failed) > 0 {
+		const most = 10
+		names := strings.Join(failed[:min(len(failed), most)], ", ")
+		if len(failed) > most {
+			names += ", …"
+		}
+		v.printProse(plain, phrase.Plural(len(failed), "run")+" failed: "+names+".")
+	}
+	if len(standouts) > 0 {
+		return v.all[standouts[0].Index]
+	}
+	if len(v.all) > explainedRuns {
+		v.printProse(plain, "No run is twice the median in cost, tokens, time or calls. The largest follows.")
+	}
+	return slices.MaxFunc(v.all, func(a, b *explained) int {
+		return cmp.Or(cmp.Compare(explain.ByCost.Of(a.Totals), explain.ByCost.Of(b.Totals)),
+			cmp.Compare(a.Totals.Tokens.Total(), b.Totals.Tokens.Total()))
+	})
+}
+
+// printProse wraps sentences, on a wide terminal too.
+func (p printer) printProse(i ink, text string) {
+	p.Width = min(p.Width, proseColumns)
+	p.printWrapped("", "", i, text)
+}
+
+func (p printer) printExplanation(e *explained) {
+	title := p.paint(bold, "Run "+strconv.Itoa(e.Run)) + "  " + p.verdictCell(e.outcome, e.cause)
+	p.println(p.fit(title + "  " + p.paint(faint, phrase.Join(" · ", e.CLI, p.Name(e.Model), p.Name(e.Session)))))
+	if e.failure != nil {
+		p.println()
+		p.printProse(plain, sentence(phrase.Finding(p.Guard, *e.failure)))
+	}
+	for _, paragraph := range phrase.Diagnosis(p.Guard, &e.Explanation) {
+		p.println()
+		p.printProse(plain, paragraph)
+	}
+	p.printContextChart(e.Context)
+	p.printOutputs(e.Outputs)
+	p.printRepeats(e.Repeats)
+	p.printSubagents(e.Subagents)
+	p.printTime(&e.Explanation)
+}
+
+// sentence gives a clause a capital and a full stop.
+func sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
+}
+
+// printSection prints a table under its title, narrowing one column to fit.
+func (p printer) printSection(t *table, wide int) {
+	if len(t.rows) < 2 {
+		return
+	}
+	t.dropBlankColumns()
+	t.squeeze(wide, 16, p.columns())
+	p.println()
+	p.printTable(t)
+}
+
+func (s Style) newSection(align, title string, heads ...string) *table {
+	t := &table{align: align}
+	t.add(append([]string{s.paint(bold, title)}, s.heads(heads...)...)...)
+	return t
+}
+
+func (s Style) callCell(c explain.Call) string {
+	return "  " + phrase.Join(" ", s.paint(cyan, c.Agent), s.Name(phrase.ToolName(c.Tool)), s.Detail(c.Subject, 80))
+}
+
+// ifAny writes a count, or nothing for 0.
+func ifAny(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return phrase.Grouped(int64(n))
+}
+
+func tokensIfAny(n int64) string {
+	if n == 0 {
+		return ""
+	}
+	return phrase.Rounded(n)
+}
+
+func (p printer) printOutputs(outputs []explain.Output) {
+	t := p.newSection("lrrr", "Largest outputs", "Size", "Tokens", "From reply")
+	for i, o := range outputs[:min(len(outputs), explainedRows)] {
+		if i == 0 || o.Bytes >= outputs[0].Bytes/100 {
+			t.add(p.callCell(o.Call), phrase.Bytes(o.Bytes), tokensIfAny(o.Tokens), ifAny(o.Reply))
+		}
+	}
+	p.printSection(t, 0)
+}
+
+func (p printer) printRepeats(repeats []explain.Repeat) {
+	t := p.newSection("lrrr", "Repeated calls", "Count", "Failed", "Cost")
+	for _, r := range repeats[:min(len(repeats), explainedRows)] {
+		cost := ""
+		if r.Cost.Known {
+			cost = phrase.Cost(r.Cost)
+		}
+		t.add(p.callCell(r.Call), ifAny(r.Count), ifAny(r.Failed), cost)
+	}
+	p.printSection(t, 0)
+}
+
+func (p printer) printSubagents(subagents []explain.Subagent) {
+	t := p.newSection("lrrrr", "Subagents", "Calls", "Tokens", "Cost", "Time")
+	for _, s := range subagents[:min(len(subagents), explainedRows)] {
+		mark, markInk := agentMark(s.Status)
+		name := phrase.Join(" ", p.paint(markInk, mark), p.paint(cyan, s.Label), p.Detail(s.Description, 80))
+		cost := ""
+		if s.Cost.Known {
+			cost = phrase.Cost(s.Cost)
+		}
+		t.add("  "+name, ifAny(s.Calls), tokensIfAny(s.Tokens), cost, phrase.DurationIf(s.Duration, s.Duration > 0))
+	}
+	if more := len(subagents) - explainedRows; more > 0 {
+		t.add(p.paint(faint, "  … and "+phrase.Grouped(int64(more))+" more, which streamq tree lists"))
+	}
+	p.printSection(t, 0)
+}
+
+func (p printer) printTime(e *explain.Explanation) {
+	const barCells = 30
+	if parts := phrase.TimeParts(e.Time); e.Time.Split && len(parts) > 1 {
+		t := p.newSection("lrl", "Waiting for", "Time", " ")
+		for _, part := range parts {
+			share := float64(part.Time) / float64(e.Time.Total)
+			t.add("  "+part.Name, phrase.Duration(part.Time), p.paint(blue, bar(share, barCells)))
+		}
+		p.printSection(t, 0)
+	}
+	t := p.newSection("lr", "Slowest calls", "Time")
+	for _, c := range e.Slowest[:min(len(e.Slowest), explainedRows)] {
+		if c.Duration.Seconds() >= 1 && c.Duration >= e.Time.Tools/50 {
+			t.add(p.callCell(c), phrase.Duration(c.Duration))
+		}
+	}
+	p.printSection(t, 0)
+}

@@ -1,0 +1,129 @@
+package term
+
+import (
+	"bufio"
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/overview"
+	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/phrase"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// NewRuns returns the view of a numbered line for each run.
+func NewRuns(w *bufio.Writer, style Style) render.View {
+	return &runsView{printer: printer{style, w}, table: overview.New()}
+}
+
+type runsView struct {
+	render.Base
+	printer
+	table *overview.Table
+}
+
+func (v *runsView) Want() render.Want {
+	return render.Want{Events: v.table.Want(), RunVerdicts: true, RepeatedRuns: true}
+}
+
+func (v *runsView) Observe(u *runs.Update)                          { v.table.Observe(u) }
+func (v *runsView) RunVerdict(r *runs.Run, verdict filters.Verdict) { v.table.Add(r, verdict) }
+
+func (v *runsView) Finish(filters.Verdict) {
+	rows := v.table.Rows()
+	if len(rows) == 0 {
+		return
+	}
+	mixed := slices.ContainsFunc(rows, func(row overview.Row) bool { return row.Agent != rows[0].Agent })
+	layout := startLayout(rows)
+	t := &table{align: "rlllrrrrl"}
+	t.add(v.heads("Run", "Started", "Agent", "Verdict", "Time", "Cost", "Calls", "Files", "Prompt, or → answer")...)
+	failed := 0
+	for _, row := range rows {
+		var started, agent string
+		if !row.Started.IsZero() {
+			started = row.Started.Local().Format(layout)
+		}
+		if mixed {
+			agent = row.Agent
+		}
+		if row.Outcome == filters.Fail {
+			failed++
+		}
+		t.add(v.paint(bold, strconv.Itoa(row.Number)), v.paint(faint, started), agent, v.verdictCell(row.Outcome, row.Cause),
+			phrase.TotalTime(row.Totals), phrase.TotalCost(row.Totals), phrase.TotalCalls(row.Totals),
+			strconv.Itoa(len(row.Files)), v.about(row))
+	}
+	t.dropBlankColumns()
+	t.squeeze(8, 10, v.columns())
+	v.printTable(t)
+
+	if totals := v.table.Totals(); len(rows) > 1 {
+		summary := phrase.Figures(totals)
+		if failed > 0 {
+			summary += " · " + v.paint(red, phrase.Grouped(int64(failed))+" failed")
+		}
+		v.println()
+		v.printWrapped("", "  ", plain, summary)
+	}
+}
+
+// startLayout gives the year only if the runs differ in it.
+func startLayout(rows []overview.Row) string {
+	var first, last time.Time
+	for _, row := range rows {
+		if row.Started.After(last) {
+			last = row.Started
+		}
+		if first.IsZero() || !row.Started.IsZero() && row.Started.Before(first) {
+			first = row.Started
+		}
+	}
+	if first.Year() == last.Year() {
+		return "Jan _2 15:04"
+	}
+	return "2006-01-02 15:04"
+}
+
+func (v *runsView) about(row overview.Row) string {
+	const width = 120
+	if row.Prompt != "" {
+		return v.Line(row.Prompt, width)
+	}
+	// An answer may be structured output, which is not for a public log.
+	if answer := v.Detail(row.Answer, width); answer != "" {
+		return v.paint(faint, "→ ") + answer
+	}
+	return ""
+}
+
+func (s Style) verdictCell(outcome filters.Outcome, cause filters.Check) string {
+	switch outcome {
+	case filters.Pass:
+		return s.paint(green, "✓ pass")
+	case filters.Fail:
+		return s.paint(red, "✗ "+cmp.Or(string(cause), "fail"))
+	default:
+		return s.paint(yellow, "? unknown")
+	}
+}
+
+// heads paints the first row of a table.
+func (s Style) heads(names ...string) []string {
+	for i, name := range names {
+		names[i] = s.paint(faint, name)
+	}
+	return names
+}
+
+// dropBlankColumns empties each column that has nothing but its head.
+func (t *table) dropBlankColumns() {
+	for column := range t.align {
+		if !slices.ContainsFunc(t.rows[1:], func(row []string) bool { return len(row) > column && row[column] != "" }) {
+			t.rows[0][column] = ""
+		}
+	}
+}
