@@ -68,10 +68,11 @@ func TestWaitingEndsAlthoughThePipeStaysOpen(t *testing.T) {
 		fixture, flags, says string
 		code                 int
 	}{
-		{"faults/stall-after-tool-result.jsonl", "--idle-timeout 200ms", "its last step was the return of Bash", 1},
+		{"faults/stall-after-tool-result.jsonl", "--idle-timeout 200ms", "its last step was the return of Bash", 75},
 		{"faults/hang-after-result.jsonl", "--idle-timeout 200ms", "idle-timeout", 1},
 		{"faults/hang-after-result.jsonl", "--grace 10ms --idle-timeout 1h", "PASS", 0},
-		{"faults/stall-after-tool-result.jsonl", "--grace 1ms --idle-timeout 200ms", "idle-timeout", 1},
+		{"faults/stall-after-tool-result.jsonl", "--grace 1ms --idle-timeout 200ms", "waited for the model", 75},
+		{"faults/missing-result.jsonl", "--idle-timeout 200ms", "Bash was still running", 1},
 		{"claude/mcp-failed.jsonl", "--init", "mcp-error", 1},
 	} {
 		stdin, stdout, code := started(t, strings.Fields("gate "+test.flags)...)

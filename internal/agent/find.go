@@ -21,6 +21,8 @@ type Call struct {
 	// Wrapped is true if another program runs first, and Remote if the agent runs in
 	// a container or on another host, with files of its own.
 	Wrapped, Remote bool
+	// Disposable is true if those files are gone when it ends.
+	Disposable bool
 }
 
 // A Finder finds agents behind the programs that wrap them: env, timeout, npx,
@@ -32,13 +34,6 @@ type Finder struct {
 	Assume bool
 	// Dir is the directory that the command starts in.
 	Dir string
-}
-
-// Calls returns the agents that a command starts. A script can start several.
-func (f Finder) Calls(command []string) []Call {
-	var calls []Call
-	f.Rewrite(command, func(call *Call) { calls = append(calls, *call) })
-	return calls
 }
 
 // Rewrite returns the command with the Args and Env that edit gives each call.
@@ -111,6 +106,7 @@ func (r *rewriter) wrapped(w wrapper, words []string, at Call) rewritten {
 	}
 	if w.isRemote {
 		at.Remote = true
+		at.Disposable = at.Disposable || w.takes != scriptWords && slices.Contains(words[:start], "run")
 		at.Dir = ""
 	}
 	for _, name := range strings.Fields(w.chdir) {

@@ -95,7 +95,8 @@ func TestCallsKnowTheirDirectory(t *testing.T) {
 		`ssh host 'cd /srv; bot'`:      "/srv",
 		`docker run -w /src image bot`: "/src",
 	} {
-		calls := Finder{Programs: programs, Dir: "/here"}.Calls(words(t, line))
+		var calls []Call
+		Finder{Programs: programs, Dir: "/here"}.Rewrite(words(t, line), func(call *Call) { calls = append(calls, *call) })
 		if len(calls) != 1 || filepath.ToSlash(calls[0].Dir) != want {
 			t.Errorf("%s: got %+v, want %q", line, calls, want)
 		}

@@ -118,6 +118,13 @@ func (v *Watch) ShowStderr(line string) bool {
 	return true
 }
 
+// ShowWait shows the wait before the agent's next attempt.
+func (v *Watch) ShowWait(wait term.Wait) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.log.Wait(wait, time.Now())
+}
+
 // HideFooter leaves the terminal to someone else's prompt, until ShowFooter. Both
 // can be called from any goroutine.
 func (v *Watch) HideFooter() {
@@ -180,6 +187,9 @@ func (v *Watch) beat() {
 		return
 	}
 	now := time.Now()
+	if v.status.IsWaiting() {
+		return
+	}
 	v.log.Aside("", v.status.Heartbeat(now, now.Sub(v.heard)))
 	_ = v.out.Flush() // The error stays with the writer.
 	v.heartbeat.Reset(v.options.Heartbeat)

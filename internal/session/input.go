@@ -84,7 +84,7 @@ func (s *session) openInput(ctx context.Context, stopReading func()) error {
 		taps = append(taps, s.supervisor.Tap)
 	}
 	if s.Agent != nil {
-		return s.startAgent(taps)
+		return s.prepareRun(taps)
 	}
 	if progress, ok := s.errSink.(*live.Progress); ok {
 		taps = append(taps, s.countBytes(progress))

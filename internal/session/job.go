@@ -25,6 +25,11 @@ type Job struct {
 	Runs []*pick.Runs
 	// Agent is the command to start, in place of reading files.
 	Agent []string
+	// Retry is how often the agent may be started again, the first time after RetryDelay.
+	Retry      int
+	RetryDelay time.Duration
+	// Log is the file that the agent's lines are appended to, with records of our own.
+	Log string
 	// ReplaySpeed is 0 for no replay.
 	ReplaySpeed        float64
 	IdleTimeout, Grace time.Duration

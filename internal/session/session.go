@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -43,13 +42,12 @@ type session struct {
 	errStyle term.Style
 	ci       ciReports
 
-	paths    []string // none for stdin or an agent
-	isLive   bool     // the input may keep us waiting
-	sources  []ndjson.Source
-	tee      *input.Tee
-	awaited  awaited
-	control  *control
-	finished atomic.Bool
+	paths   []string // none for stdin or an agent
+	isLive  bool     // the input may keep us waiting
+	sources []ndjson.Source
+	tee     *input.Tee
+	awaited awaited
+	runner  *runner // nil unless an agent is started
 	// atInputEnd and atClose hold what is to be done then, in reverse.
 	atInputEnd, atClose []func() error
 
@@ -76,10 +74,14 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 
 	s.reportStop()
 	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil, CutShort: s.cutShort}
-	if s.control != nil {
-		result.Signal = s.control.received()
+	if r := s.runner; r != nil && r.attempt == nil {
+		return Result{}, errors.Join(r.err, err, runAll(s.atClose))
 	}
 	result.Verdict = s.driver.Finish()
+	if s.runner != nil {
+		result.Signal = s.runner.control.received()
+		err = errors.Join(err, s.runner.finish(result.Verdict))
+	}
 	s.flush()
 	err = errors.Join(err, s.publish(result.Verdict))
 	writeErr := cmp.Or(s.writeErr, runAll(s.atClose))
@@ -93,6 +95,9 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 	if s.IdleTimeout < 0 || s.Grace < 0 {
 		return errors.New("--idle-timeout and --grace cannot be negative")
+	}
+	if s.Retry < 0 || s.RetryDelay < 0 {
+		return errors.New("--retry and --retry-delay cannot be negative")
 	}
 	if s.judge, err = filters.NewJudge(s.Policy); err != nil {
 		return err
@@ -158,8 +163,12 @@ func (s *session) read(ctx context.Context, keeps func(*runs.Update) bool) {
 	if s.ReplaySpeed > 0 {
 		stream = replay(ctx, stream, s.ReplaySpeed, s.flush)
 	}
-	stopsEarly := s.Policy.Init || s.Agent != nil
-	s.beforeWait()
+	if s.runner != nil {
+		stream = s.runner.events(ctx)
+	} else {
+		s.beforeWait()
+	}
+	stopsEarly := s.Policy.Init || s.runner != nil
 	for u, err := range runs.Fold(stream, s.options) {
 		if err != nil {
 			s.unreadable = true
@@ -174,18 +183,27 @@ func (s *session) read(ctx context.Context, keeps func(*runs.Update) bool) {
 		}
 		s.lastRun = cmp.Or(u.Run, s.lastRun)
 		s.driver.Observe(u)
-		if stopsEarly && s.judge.Hopeless() {
+		if stopsEarly && s.judge.Hopeless() != nil {
 			stopsEarly = false
-			s.judge.Stopped()
-			s.supervisor.Stop(nil)
+			s.stopFor(s.judge.Hopeless())
 		}
 	}
 }
 
+// stopFor ends the input for a failure that the judge has found.
+func (s *session) stopFor(cause *filters.Finding) {
+	if s.runner != nil {
+		s.supervisor.Stop(cause)
+		return
+	}
+	s.judge.Stopped()
+	s.supervisor.Stop(nil)
+}
+
 // reportStop tells the judge why the input was cut short, if it was, before the
-// runs that are still open end for that reason.
+// runs that are still open end for that reason. A runner does so in its events.
 func (s *session) reportStop() {
-	if reason, _ := s.supervisor.Stopped(); reason != nil && !s.cutShort {
+	if reason, _ := s.supervisor.Stopped(); reason != nil && !s.cutShort && s.runner == nil {
 		s.cutShort = true
 		s.judge.Report(*reason)
 		s.judge.Stopped()

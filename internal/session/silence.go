@@ -1,10 +1,9 @@
 package session
 
 import (
-	"fmt"
 	"maps"
 
-	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
@@ -17,6 +16,8 @@ type awaited struct {
 
 func (a *awaited) observe(u *runs.Update) {
 	switch {
+	case u.Kind == runs.Observed && u.Event.Kind == events.ProcessStart && len(a.runs) == 0:
+		*a = awaited{}
 	case u.Run == nil:
 	case u.Kind == runs.RunEnded:
 		delete(a.runs, u.Run)
@@ -50,12 +51,5 @@ func (s *session) beforeWait() {
 	}
 	s.supervisor.Wake()
 	s.flush()
-	last, detail := s.judge.LastActivity()
-	s.supervisor.Wait(filters.Finding{
-		Check:   filters.IdleTimeout,
-		Message: fmt.Sprintf("nothing came for %s; %s", s.IdleTimeout, last),
-		Detail:  detail,
-		Advice: "The agent may hang. Raise --idle-timeout if such a silence is normal, " +
-			"or add --grace if it lingers after its result.",
-	}, s.awaited.isSettled())
+	s.supervisor.Wait(s.judge.Silence(s.IdleTimeout), s.awaited.isSettled())
 }

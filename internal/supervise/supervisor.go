@@ -20,12 +20,14 @@ type Limits struct {
 	Grace time.Duration
 }
 
-// An Input is what a supervisor can end. Neither function may block.
+// An Input is what a supervisor can end. None of the functions may wait for that.
 type Input struct {
 	// Stop ends it for a fault.
 	Stop func()
 	// Finish ends it once nothing more is awaited. What has come must still be read.
 	Finish func()
+	// Noted, if set, is told the first reason for stopping, before Stop is called.
+	Noted func(reason *filters.Finding)
 }
 
 // A Supervisor ends an input when a limit is reached, and remembers why. Its
@@ -45,9 +47,9 @@ type Supervisor struct {
 	reason  *filters.Finding // nil if stopping is no fault
 }
 
-// New returns a supervisor, which keeps time until Close. Call Begin before all else.
+// New returns a supervisor, which keeps time until Close.
 func New(limits Limits) *Supervisor {
-	s := &Supervisor{limits: limits, closed: make(chan struct{})}
+	s := &Supervisor{limits: limits, input: noInput(), closed: make(chan struct{})}
 	if s.KeepsTime() {
 		go s.keepTime()
 	}
@@ -145,6 +147,9 @@ func (s *Supervisor) note(reason *filters.Finding) {
 	if !s.stopped {
 		s.stopped = true
 		s.reason = reason
+		if s.input.Noted != nil {
+			s.input.Noted(reason)
+		}
 	}
 }
 
@@ -162,6 +167,18 @@ func (s *Supervisor) Stopped() (reason *filters.Finding, stopped bool) {
 	defer s.mu.Unlock()
 	return s.reason, s.stopped
 }
+
+// End is Stopped for an input that has ended. Nothing is done to it from then on.
+func (s *Supervisor) End() (reason *filters.Finding, stopped bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stopped = s.stopped
+	s.stopped = true
+	s.input = noInput()
+	return s.reason, stopped
+}
+
+func noInput() Input { return Input{Stop: func() {}, Finish: func() {}} }
 
 // Close stops keeping time.
 func (s *Supervisor) Close() { close(s.closed) }

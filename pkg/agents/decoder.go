@@ -3,6 +3,7 @@ package agents
 import (
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/runlog"
 )
 
 // A decoder turns one batch of records into events, on a worker.
@@ -24,6 +25,8 @@ type decoder struct {
 type span struct {
 	// guess is the offer by which they were decoded. Its dialect is nil for input that none claims.
 	guess offer
+	// isOwn is true for one of a supervisor's records, which no dialect reads.
+	isOwn bool
 	// The span's share of the decoder's lists starts here, and ends where the next span's starts.
 	firstOffer, firstRecord, firstEvent int
 }
@@ -80,6 +83,11 @@ func (d *decoder) decodeBatch(batch *ndjson.Batch, options Options, likely *even
 
 func (d *decoder) record(record ndjson.Record, likely *events.Dialect) {
 	r := d.begin(record)
+	if r.Type == runlog.Type {
+		d.startSpan().isOwn = true
+		d.records = append(d.records, ndjson.Record{Text: record.Text, Line: record.Line})
+		return
+	}
 	if n := len(d.spans); n > 0 && d.spans[n-1].guess.fit >= events.Shared {
 		guess := &d.spans[n-1].guess
 		if continues(guess.dialect.Recognize(r), guess.session) {

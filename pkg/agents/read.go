@@ -74,7 +74,7 @@ func Scan(ctx context.Context, sources []ndjson.Source, options Options) iter.Se
 				options.BeforeWait()
 			}
 		}
-		r.endSessions()
+		r.endWriters()
 		r.endSaved()
 	}
 }

@@ -22,6 +22,7 @@ type router struct {
 	// recognised is the last dialect that had a say in the source.
 	recognised *events.Dialect
 	sessions
+	writers
 
 	// These decode a record again after a wrong guess.
 	second decoder
@@ -38,6 +39,10 @@ func (r *router) takeBatch(source string, d *decoder) {
 		offers, records, decoded := d.parts(i)
 		if len(records) == 0 {
 			r.emitAside(&decoded[0])
+			continue
+		}
+		if d.spans[i].isOwn {
+			r.takeOwn(records[0])
 			continue
 		}
 		s, chosen := r.route(offers)
@@ -103,11 +108,12 @@ func (r *router) emitAside(e *events.Event) {
 }
 
 func (r *router) emit(e *events.Event) {
+	e.Process = r.process
 	r.stopped = r.stopped || !r.yield(e, nil)
 }
 
 func (r *router) endSource(err error) {
-	r.endSessions()
+	r.endWriters()
 	e := &events.Event{Kind: events.SourceEnd, Origin: events.Origin{Source: r.source, Dialect: r.recognised}}
 	r.recognised = nil
 	if err == nil {

@@ -55,6 +55,7 @@ type pastSession struct {
 // route returns the session that a record belongs to, given the offers for it.
 // That is nil for a record which can begin none and belongs to none.
 func (r *router) route(offers []offer) (*session, offer) {
+	offers = r.allowed(offers)
 	if s := r.current; s != nil {
 		for _, o := range offers {
 			if o.dialect == s.dialect && o.place == events.Middle && (o.session == "" || o.session == s.id) {

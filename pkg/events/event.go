@@ -48,6 +48,10 @@ const (
 	Result                    // Report: a turn ends
 	Noise                     // Fault: input that is no event
 	Damage                    // Fault: what is left of a record
+	ProcessStart              // none: a supervisor has started the event's Process
+	ProcessClock              // none: Time is when the process's next lines came
+	ProcessStop               // Exit, with one failure: the supervisor is ending the process for that
+	ProcessEnd                // Exit
 	SessionEnd                // none: the reader will give no more events the same SessionNumber
 	SourceEnd                 // Fault, if the source could not be read; Dialect is nil if nothing in it was recognised
 )
@@ -61,10 +65,14 @@ var kindNames = [...]string{
 	TaskEnd: "task_end", Retry: "retry", RateLimit: "rate_limit", PluginInstall: "plugin_install", Hook: "hook",
 	Compaction: "compaction", Fallback: "fallback", Failure: "failure", Reset: "reset", Result: "result",
 	Noise: "noise", Damage: "damage", SessionEnd: "session_end", SourceEnd: "source_end",
+	ProcessStart: "process_start", ProcessClock: "process_clock", ProcessStop: "process_stop", ProcessEnd: "process_end",
 }
 
 // String returns the kind's name in machine output.
 func (k Kind) String() string { return kindNames[k] }
+
+// IsOfProcess reports whether the kind is a supervisor's word on a process, and not the agent's.
+func (k Kind) IsOfProcess() bool { return ProcessStart <= k && k <= ProcessEnd }
 
 // An Event is one thing that happened in a run. One record can give several.
 type Event struct {
@@ -87,12 +95,15 @@ type Event struct {
 	Report  *Report
 	Fault   *Fault
 	Unknown *Unknown
+	Exit    *Exit
 }
 
 // An Origin says where an event is from. The events of one record share it.
 type Origin struct {
 	// Dialect is nil for input that belongs to no session.
 	Dialect *Dialect
+	// Process is nil unless a supervisor tells of the one that wrote the event.
+	Process *Process
 	Source  string
 	Line    int
 	Raw     []byte    // the record

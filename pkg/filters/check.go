@@ -35,6 +35,7 @@ const (
 	CallUnfinished     Check = "call-unfinished"
 	EmptyAnswer        Check = "empty-answer"
 	ModelFallback      Check = "model-fallback"
+	AgentExit          Check = "agent-exit"
 	Unreadable         Check = "unreadable"
 )
 
@@ -55,7 +56,6 @@ const (
 // The checks on what only the reader of a run can see, and passes to [Judge.Report].
 const (
 	IdleTimeout Check = "idle-timeout"
-	AgentExit   Check = "agent-exit"
 	Interrupted Check = "interrupted"
 )
 
@@ -88,7 +88,7 @@ const (
 	always
 	// loading marks the checks that an init settles.
 	loading
-	// external marks a check that counts as made only if it has a finding or was reported as passed.
+	// external marks a check that counts as made only if it has a finding or was tested.
 	external
 )
 
@@ -100,7 +100,8 @@ func rules() []rule {
 	atEnd, atInit := on(runs.RunEnded), onEvent(events.Init)
 	atTurn, atCall := on(runs.TurnEnded), onEvent(events.ToolCall)|on(runs.CallDenied)
 	return []rule{
-		{NoEvents, always, onEvent(events.SourceEnd, events.Noise) | atInputEnd, testNoEvents, nil},
+		{AgentExit, external | ends | follows, onEvent(events.ProcessEnd), testAgentExit, nil},
+		{NoEvents, always, onEvent(events.SourceEnd, events.Noise, events.ProcessEnd) | atInputEnd, testNoEvents, nil},
 		{NoResult, ends | follows, atEnd, testNoResult, nil},
 		{RunError, ends | follows | excused, atTurn | atEnd | onEvent(events.Failure), testRunError, nil},
 		{StoppedByHook, ends | excused, atTurn | atEnd, testStoppedByHook, nil},
@@ -122,8 +123,8 @@ func rules() []rule {
 		{EmptyAnswer, warns | follows, atEnd, testEmptyAnswer, nil},
 		{ModelFallback, warns, onEvent(events.Fallback) | atEnd, testModelFallback, nil},
 
-		{MaxCost, 0, atInputEnd, testMaxCost, func(p *Policy) bool { return p.MaxCost != nil }},
-		{MaxTokens, 0, atInputEnd, testMaxTokens, func(p *Policy) bool { return p.MaxTokens != nil }},
+		{MaxCost, final, atInputEnd, testMaxCost, func(p *Policy) bool { return p.MaxCost != nil }},
+		{MaxTokens, final, atInputEnd, testMaxTokens, func(p *Policy) bool { return p.MaxTokens != nil }},
 		{MaxDuration, final, atInputEnd, testMaxDuration, func(p *Policy) bool { return p.MaxDuration != nil }},
 		{MaxToolCalls, final, onEvent(events.ToolCall) | atInputEnd, testMaxToolCalls,
 			func(p *Policy) bool { return p.MaxToolCalls != nil }},
@@ -137,7 +138,6 @@ func rules() []rule {
 		{AssertOutput, 0, atEnd, testAssertOutput, func(p *Policy) bool { return len(p.AssertOutput) > 0 }},
 
 		{IdleTimeout, external | always | ends, 0, nil, nil},
-		{AgentExit, external, 0, nil, nil},
 		{Interrupted, external | always | ends, 0, nil, nil},
 		{Unreadable, external | always, onEvent(events.SourceEnd), testUnreadable, nil},
 	}

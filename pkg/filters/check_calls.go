@@ -84,6 +84,7 @@ func testRequireTool(t trial) {
 		t.noteRequired(t.Call)
 		return
 	}
+	t.state.inherit()
 	for i, p := range t.policy.require {
 		if t.state.required[i] {
 			continue

@@ -141,12 +141,13 @@ func testNoVerdict(t trial) {
 }
 
 func (t trial) wantsPayload() bool {
-	return t.policy.Structured || t.Run.Setup != nil && t.Run.Setup.Schema
+	return t.policy.Structured || t.Run.Setup != nil && t.Run.Setup.Schema || t.process != nil && t.process.WantsPayload
 }
 
 func testNoStructuredOutput(t trial) {
 	switch {
 	case t.Run.Payload != nil:
+		t.checkOwnSchema()
 	case t.wantsPayload():
 		t.find(Finding{
 			Message: "no result holds structured output",

@@ -24,6 +24,8 @@ type sourceState struct {
 	hasText, hasJSON bool
 	// wrapper is the key under which its records hold an agent's lines, if they do.
 	wrapper string
+	// isSupervised is true if it tells of processes, each of which then has to have events.
+	isSupervised bool
 }
 
 func testNoise(t trial) {
@@ -56,7 +58,7 @@ func testDamaged(t trial) {
 	}
 	t.source.damage += 1 + e.Fault.More
 	// An agent that we stop may be cut off in mid-line.
-	if t.source.damage <= namedDamage && !t.stopped {
+	if t.source.damage <= namedDamage && !t.isStopped() {
 		t.findHere(Finding{
 			Message: e.Fault.Cause,
 			Advice:  "See whether the agent was killed, or something else writes to the same pipe or file.",
@@ -78,7 +80,9 @@ func testNoEvents(t trial) {
 		}
 	case t.saw(events.Noise):
 		t.source.noteNoise(t.Event)
-	case t.Event.Dialect == nil && t.Event.Fault == nil && !t.stopped:
+	case t.saw(events.ProcessEnd):
+		t.noteSilentProcess()
+	case t.Event.Dialect == nil && t.Event.Fault == nil && !t.stopped && !t.source.isSupervised:
 		t.findHere(t.source.explain())
 	}
 }

@@ -25,20 +25,30 @@ func testMaxCost(t trial) {
 	case t.made:
 	case totals.CostUSD == nil:
 		t.cannotCheck("the agent reported no cost, and its model has no known price", advice)
-	case *totals.CostUSD > limit && totals.CostEstimated:
-		t.over("the estimated cost of $%g is over the limit of $%g", *totals.CostUSD, limit)
 	case *totals.CostUSD > limit:
-		t.over("the cost of $%g is over the limit of $%g", *totals.CostUSD, limit)
+		t.over("%s", costOver(*totals.CostUSD, totals.CostEstimated, limit))
 	case !totals.Exact:
 		t.onlyLowerBound("the cost is only a lower bound")
 	}
+}
+
+func costOver(usd float64, isEstimate bool, limit float64) string {
+	kind := "cost"
+	if isEstimate {
+		kind = "estimated cost"
+	}
+	return fmt.Sprintf("the %s of $%.6g is over the limit of $%g", kind, usd, limit)
+}
+
+func tokensOver(tokens, limit int64) string {
+	return fmt.Sprintf("%d tokens are over the limit of %d", tokens, limit)
 }
 
 func testMaxTokens(t trial) {
 	switch totals, limit := t.verdict.Totals, *t.policy.MaxTokens; {
 	case t.made:
 	case totals.Tokens.Total() > limit:
-		t.over("%d tokens are over the limit of %d", totals.Tokens.Total(), limit)
+		t.over("%s", tokensOver(totals.Tokens.Total(), limit))
 	case !totals.TokensExact:
 		t.onlyLowerBound("the count of tokens is only a lower bound")
 	}

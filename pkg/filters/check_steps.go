@@ -42,7 +42,7 @@ func testDenied(t trial) {
 		return
 	}
 	// An agent that is interrupted reports the call in hand as refused.
-	if t.stopped {
+	if t.isStopped() {
 		return
 	}
 	f := aboutCall(c, "was denied")
@@ -55,7 +55,8 @@ func testDenied(t trial) {
 		f.Advice = GrantAdvice(f.Grant.Flag, []string{c.Tool}, 1)
 	}
 	covers := func(p pattern.Pattern) bool { return p.Covers(pick.ForPattern(r, c)) }
-	if slices.ContainsFunc(t.policy.allowedCalls, covers) {
+	wasAllowed := t.process != nil && !t.named && slices.ContainsFunc(t.process.allowed.allowedCalls, covers)
+	if wasAllowed || slices.ContainsFunc(t.policy.allowedCalls, covers) {
 		t.record(f, LevelWarn)
 	} else {
 		t.find(f)

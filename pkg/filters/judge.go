@@ -13,6 +13,9 @@ import (
 type Judge struct {
 	// OnFinding, if set, is called with each finding as soon as it is known.
 	OnFinding func(Finding)
+	// Supervising is true if the agent can be stopped. A limit on spending then fails
+	// at the first reply that crosses it.
+	Supervising bool
 
 	policy compiledPolicy
 	// checks are those in force, and due holds them by the moments at which they are made.
@@ -27,10 +30,16 @@ type Judge struct {
 	// undecided holds the numbers of the runs that have a no-verdict finding, with its level.
 	undecided map[int]Level
 
+	// processes holds those that are running or may be retried, and attempt the one that began last.
+	processes map[string]*processState
+	attempt   *processState
+	// spent is what the runs that have ended used.
+	spent events.Spend
+
 	source   sourceState
 	calls    int
 	elapsed  time.Duration
-	hopeless bool
+	hopeless *Finding
 	// stopped is true once the input is being ended for a failure, and anyEnded once a run has failed too soon.
 	stopped, anyEnded bool
 	noneSelected      bool
@@ -48,6 +57,7 @@ type check struct {
 type runState struct {
 	run     *runs.Run
 	verdict Verdict
+	process *processState // nil if no supervisor tells of it
 	// ended is true once it has failed for a cause that ends a run too soon.
 	ended bool
 	// repeats is true if it was read before in another form.
@@ -73,6 +83,7 @@ func NewJudge(policy Policy) (*Judge, error) {
 		verdict:   Verdict{NotChecked: map[Check]string{}},
 		open:      map[*runs.Run]*runState{},
 		undecided: map[int]Level{},
+		processes: map[string]*processState{},
 	}
 	for _, r := range rules() {
 		if !policy.inForce(&r) {
@@ -101,25 +112,37 @@ func (j *Judge) Observe(u *runs.Update) {
 	}
 	if u.Kind == runs.RunStarted {
 		j.latest = &runState{run: u.Run, repeats: repeats, required: make([]bool, len(j.policy.require))}
+		j.latest.process = j.processOf(u)
 		j.open[u.Run] = j.latest
 	}
 	due := j.due[momentOf(u)]
-	if len(due) == 0 && u.Kind != runs.RunEnded && u.Kind != runs.TurnEnded {
+	isSupervised := u.Event != nil && u.Event.Process != nil
+	if len(due) == 0 && u.Kind != runs.RunEnded && u.Kind != runs.TurnEnded && !isSupervised {
 		return
 	}
 	state := j.open[u.Run]
 	if u.Kind == runs.TurnEnded {
 		state.last = u.Event.Report
 	}
+	t := trial{Judge: j, Update: u, state: state, process: j.processOf(u)}
+	if t.process != nil {
+		t.observeProcess()
+	}
 	for _, c := range due {
 		// A saved session adds to its log only the calls and the turns that the log lacks.
 		if !repeats || !u.Run.Dialect.Saved || c.check == ForbidTool || c.check == NoVerdict {
-			c.test(trial{j, c, u, state})
+			t.check = c
+			c.test(t)
 		}
+	}
+	if t.process != nil {
+		t.closeProcess()
 	}
 	switch {
 	case u.Kind == runs.RunEnded:
 		j.ended = state
+		j.spent.Tokens = j.spent.Tokens.Plus(u.Run.Usage.Tokens)
+		j.spent.Cost = j.spent.Cost.Plus(u.Run.Usage.Cost)
 		delete(j.open, u.Run)
 	case u.Kind == runs.Observed && u.Event.Kind == events.SourceEnd:
 		j.source = sourceState{}

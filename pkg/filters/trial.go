@@ -14,6 +14,8 @@ type trial struct {
 	// Update is nil at the end of the input, and state outside any run.
 	*runs.Update
 	state *runState
+	// process is nil unless a supervisor tells of the one in hand.
+	process *processState
 }
 
 // atEnd reports whether the run has just ended.
@@ -56,7 +58,7 @@ func (s *runState) isNew(name Check, f Finding) bool {
 // level weighs a finding, which mild makes a warning by its nature.
 func (t trial) level(mild bool) Level {
 	isExcused := t.traits.has(excused) && !t.named && t.state != nil && t.state.run.Dialect.Attended
-	if t.allowed || (mild || isExcused || t.traits.has(warns)) && !t.policy.Strict {
+	if t.isAllowed() || (mild || isExcused || t.traits.has(warns)) && !t.policy.Strict {
 		return LevelWarn
 	}
 	return LevelFail
@@ -67,20 +69,26 @@ func (t trial) level(mild bool) Level {
 // leaving out what follows from it can never turn a verdict into a pass.
 func (t trial) followsFromEnd() bool {
 	if t.state == nil {
-		return t.stopped || t.anyEnded
+		return t.isStopped() || t.anyEnded && t.process == nil
 	}
-	return t.stopped || t.state.ended
+	return t.isStopped() || t.state.ended
 }
+
+// isStopped reports whether the input, or the process in hand, is being ended for a failure.
+func (t trial) isStopped() bool { return t.stopped || t.process != nil && t.process.stopped }
 
 func (t trial) record(f Finding, level Level) {
 	t.made = true
 	// Each turn that fails has a cause of its own, unless we brought it about.
 	isTurn := t.Update != nil && t.Kind == runs.TurnEnded
-	if t.traits.has(follows) && t.followsFromEnd() && (!isTurn || t.stopped) {
+	if t.traits.has(follows) && t.followsFromEnd() && (!isTurn || t.isStopped()) {
 		return
 	}
 	f.Check = t.check.check
 	f.Level = level
+	if t.process != nil {
+		f.process = t.process.ID
+	}
 	if s := t.state; s != nil {
 		f.Run = s.run.Number
 		f.Session = s.run.Session
@@ -89,12 +97,17 @@ func (t trial) record(f Finding, level Level) {
 		}
 		s.verdict.add(f)
 	}
+	if t.process != nil {
+		t.process.verdict.add(f)
+	}
 	t.verdict.add(f)
 	if level == LevelFail && !f.NotChecked {
-		t.hopeless = t.hopeless || t.traits.has(final)
+		if t.traits.has(final) && t.hopeless == nil {
+			t.hopeless = &f
+		}
+		t.anyEnded = t.anyEnded || t.traits.has(ends) && (t.state != nil || t.process != nil)
 		if t.traits.has(ends) && t.state != nil {
 			t.state.ended = true
-			t.anyEnded = true
 		}
 	}
 	if t.OnFinding != nil {
@@ -106,12 +119,16 @@ func (t trial) record(f Finding, level Level) {
 // for it by name, it then fails, with advice on what would let it be checked.
 func (t trial) cannotCheck(reason, advice string) {
 	t.verdict.NotChecked[t.check.check] = reason
-	if !t.named || t.followsFromEnd() {
+	if !t.named {
 		return
 	}
 	f := Finding{Message: "cannot be checked: " + reason, Advice: advice, NotChecked: true}
 	if t.state != nil {
 		f.Line = t.state.run.Line
 	}
-	t.find(f)
+	if !t.followsFromEnd() {
+		t.find(f)
+	} else if t.process != nil && t.check.check == ForbidTool {
+		t.process.unsaid = append(t.process.unsaid, f)
+	}
 }

@@ -41,6 +41,9 @@ type Finding struct {
 	Session string
 	Source  string
 	Line    int // 0 if it is about no one line
+
+	// process is the id of the one that it is about, if that is known.
+	process string
 }
 
 // A Grant is what would have let a call run. Flag is empty if the agent has none.

@@ -64,6 +64,9 @@ func (d *Driver) Observe(u *runs.Update) {
 	}
 }
 
+// Settle hands over the verdict on the run that ended last, which will get no more findings.
+func (d *Driver) Settle() { d.handOverRunVerdict() }
+
 // Flush is to be called before any wait for input, and after Finish.
 func (d *Driver) Flush() error {
 	var err error

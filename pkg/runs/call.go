@@ -59,6 +59,17 @@ type calls struct {
 	shownCalls, reportedCalls int
 }
 
+// OpenCalls returns the calls that have not returned, in the order in which they started.
+func (r *Run) OpenCalls() (open []*Call) {
+	for _, first := range r.state.open {
+		for c := first; c != nil; c = c.twin {
+			open = append(open, c)
+		}
+	}
+	slices.SortFunc(open, func(a, b *Call) int { return cmp.Compare(a.number, b.number) })
+	return open
+}
+
 // openCall prefers the agent's own call, as ids can repeat across agents.
 func (s *calls) openCall(agent *Agent, id string) *Call {
 	first := s.open[id]

@@ -31,6 +31,9 @@ type copies struct {
 // A turnTrace follows a turn from its first event to the start of the next turn.
 type turnTrace struct {
 	session int
+	// process is the id of the one that writes it, if known, and isNew is true if that shows it to be no copy.
+	process string
+	isNew   bool
 	// chain covers the steps so far.
 	chain  identity
 	steps  int
@@ -72,6 +75,8 @@ func (f *fold) take(e *events.Event) {
 		f.finishTrace(e.SessionNumber)
 		f.event = e
 		f.endSession(e.SessionNumber)
+	case e.Kind.IsOfProcess():
+		f.takeProcessEvent(e)
 	case e.Session == "", e.Kind == events.Noise, e.Kind == events.Damage:
 		f.apply(e)
 	case e.Dialect.Saved:
@@ -115,7 +120,11 @@ func (f *fold) traceOf(e *events.Event) *turnTrace {
 }
 
 func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
-	*t = turnTrace{session: e.SessionNumber, chain: sessionKey(e), holding: !e.Dialect.Saved && f.history.knows(e)}
+	*t = turnTrace{session: e.SessionNumber, chain: sessionKey(e), isNew: f.isNewAttempt(e)}
+	t.holding = !e.Dialect.Saved && !t.isNew && f.history.knows(e)
+	if e.Process != nil {
+		t.process = e.Process.ID
+	}
 }
 
 func (f *fold) takeStep(e *events.Event) {
@@ -164,7 +173,7 @@ func (f *fold) extend(t *turnTrace, e *events.Event, id identity, unique bool) (
 	if !t.closed {
 		return isNew
 	}
-	t.resultIsCopy = f.copies.noteResult(mix(id, sessionKey(e)), unique || t.steps == 1)
+	t.resultIsCopy = f.copies.noteResult(mix(id, sessionKey(e)), unique || t.steps == 1) && !t.isNew
 	return isNew && (!t.resultIsCopy || !t.holding)
 }
 

@@ -71,7 +71,7 @@ func (r *Run) ownFigures() Figures {
 		SchemaRetries: int32(r.Counts.SchemaRetries),
 		Compactions:   int32(r.Counts.Compactions),
 		InexactTokens: oneIf(!usage.Exact),
-		InexactTime:   oneIf(!timed || r.Unclosed() || r.Clocked()),
+		InexactTime:   oneIf(s.measured == 0 && (!timed || r.Unclosed() || r.Clocked())),
 		InexactCalls:  oneIf(!r.Counts.AllCalls),
 		Timed:         oneIf(timed),
 		Priced:        oneIf(usage.Cost.Known),

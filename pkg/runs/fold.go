@@ -24,8 +24,9 @@ type fold struct {
 	timed bool
 
 	openRuns
-	history history
-	copies  copies
+	history   history
+	copies    copies
+	processes map[string]*process
 }
 
 func newFold(options Options, yield func(*Update, error) bool) *fold {
@@ -149,8 +150,8 @@ func (f *fold) tick(r *Run, e *events.Event) {
 		r.Started, r.Ended = time.Time{}, time.Time{}
 		s.clocked = false
 	case !e.Time.IsZero():
-	case f.options.Clock != nil && (r.Started.IsZero() || s.clocked):
-		f.now = f.options.Clock()
+	case (f.options.Clock != nil || e.Process != nil) && (r.Started.IsZero() || s.clocked):
+		f.now = f.arrival(e)
 		s.clocked = true
 	default:
 		f.now = r.Ended

@@ -31,7 +31,7 @@ func (r *Run) Gap() Gap {
 		return s.gap
 	case !r.ShowsSteps():
 		return Gap{Kind: OnlyResult, Line: r.Line}
-	case r.Unclosed():
+	case r.Unclosed() && !s.exited:
 		return Gap{Kind: LostTail, Line: r.Last.Line}
 	}
 	for _, a := range r.Subagents {

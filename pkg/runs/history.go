@@ -21,6 +21,8 @@ type pastSession struct {
 	running runningTotal
 	// cut is its run whose source ended early, if any.
 	cut *Run
+	// process is the id of the one that wrote its latest run, if that is known.
+	process string
 
 	// first adds up its runs in the form that was read first: saved, or logged.
 	first      record

@@ -48,6 +48,9 @@ func (f *fold) runOf(e *events.Event) *Run {
 		r.Session = e.Session
 		r.state.past = f.history.session(e)
 		r.state.past.number = r.Number
+		if r.Process != nil {
+			r.state.past.process = r.Process.ID
+		}
 	}
 	return r
 }
@@ -65,7 +68,7 @@ func (f *fold) beginsRun(e *events.Event) bool {
 }
 
 func (f *fold) startRun(e *events.Event) *Run {
-	f.endSettledRuns()
+	f.endSettledRuns(e)
 	r := &Run{Session: e.Session, Source: e.Source, Line: e.Line, Dialect: e.Dialect}
 	r.Main = &Agent{Label: "main", Status: events.TaskRunning}
 	if f.options.Want.Has(events.WantStory) {
@@ -78,6 +81,7 @@ func (f *fold) startRun(e *events.Event) *Run {
 		r.Number = f.started
 		r.state.past.number = r.Number
 	}
+	f.joinProcess(r, e)
 	f.bind(r, e.SessionNumber)
 	f.now = e.Time
 	f.emit(Update{Kind: RunStarted, Run: r, Agent: r.Main})
@@ -104,9 +108,9 @@ func (f *fold) unbind(r *Run) {
 
 // endSettledRuns ends the runs that expect nothing more. It is called when a new
 // one begins, as a run may get another turn until then.
-func (f *fold) endSettledRuns() {
+func (f *fold) endSettledRuns(e *events.Event) {
 	for _, r := range f.closed {
-		if !r.state.ended && r.Settled() && !r.state.awaitsTurn {
+		if !r.state.ended && r.Settled() && !r.state.awaitsTurn && !f.awaitsExit(r, e) {
 			f.endRun(r)
 			f.copies.forget(r.state.session)
 		}
@@ -139,6 +143,7 @@ func (f *fold) endSource() {
 
 func (f *fold) endInput() {
 	f.releaseAll()
+	f.endSilentProcesses()
 	f.event = nil
 	left := slices.AppendSeq(slices.Collect(maps.Keys(f.cut)), maps.Values(f.bySession))
 	for _, r := range inOrder(slices.Values(left)) {

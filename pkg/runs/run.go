@@ -21,6 +21,8 @@ type Run struct {
 	Source  string
 	Line    int
 	Dialect *events.Dialect
+	// Process is nil unless a supervisor tells of the one that wrote the run.
+	Process *events.Process
 	// Setup is that of the latest turn, or nil if the input has no init.
 	Setup *events.Setup
 	// Model is the main agent's, after any fallback.
@@ -94,6 +96,9 @@ func (r *Run) ShowsSteps() bool { return r.state.showsSteps }
 // is missing, or omits a wait for background work, it is the time from the
 // first event to the last.
 func (r *Run) Duration() (time.Duration, bool) {
+	if r.state.measured > 0 {
+		return r.state.measured, true
+	}
 	span := r.Ended.Sub(r.Started)
 	if reported := r.state.reported; reported > 0 && (span < reported || !r.Unclosed() && !r.state.waited) {
 		return reported, true
@@ -106,10 +111,13 @@ func (r *Run) Clocked() bool { return r.state.clocked && r.state.reported == 0 }
 
 // Dir returns the run's working directory, if it is known.
 func (r *Run) Dir() string {
-	if r.Setup == nil {
-		return ""
+	switch {
+	case r.Setup != nil && r.Setup.Dir != "":
+		return r.Setup.Dir
+	case r.Process != nil:
+		return r.Process.Dir
 	}
-	return r.Setup.Dir
+	return ""
 }
 
 // Relative shortens paths, one to a line, that are inside the working directory.
@@ -153,6 +161,9 @@ type runState struct {
 	// gap says why steps may be missing from the input, if any may be.
 	gap      Gap
 	reported time.Duration
+	// measured is the time that its process took, where that stands for the run's.
+	measured time.Duration
+	exited   bool // its process is known to have ended, so no step is missing at its end
 	waited   bool // for background work, between turns
 	clocked  bool // its times are those of arrival
 

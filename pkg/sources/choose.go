@@ -10,6 +10,7 @@ import (
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/runlog"
 )
 
 // headSize is how much of a file is read to see what it is. One record can be long.
@@ -66,7 +67,7 @@ func (s *search) startsLikeLog(path string) bool {
 			claim := dialect.Recognize(r)
 			return claim.Fit == events.Own || claim.Fit >= events.Aside && claim.Session.Exists()
 		}
-		if record.Fault == nil && slices.ContainsFunc(s.dialects, isOwn) {
+		if record.Fault == nil && (r.Type == runlog.Type || slices.ContainsFunc(s.dialects, isOwn)) {
 			return true
 		}
 	}

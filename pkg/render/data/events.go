@@ -118,6 +118,19 @@ func rowOf(u *runs.Update) row {
 		}
 		r.durationMS = e.Report.Duration.Milliseconds()
 		r.timed = e.Report.Duration > 0
+	case e.Kind == events.ProcessStart:
+		r.id = e.Process.ID
+		r.name = e.Process.Agent
+		r.text = e.Process.Command
+	case e.Exit != nil:
+		r.id = e.Process.ID
+		r.name = e.Exit.StoppedBy
+		r.status = e.Exit.Signal
+		if e.Exit.Status != nil {
+			r.status = strconv.Itoa(*e.Exit.Status)
+		}
+		r.durationMS = e.Exit.DurationMS
+		r.timed = e.Kind == events.ProcessEnd
 	case e.Unknown != nil:
 		r.name = e.Unknown.Type
 	}

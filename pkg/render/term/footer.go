@@ -25,8 +25,10 @@ func (s Status) Footer(now time.Time, width, height int) string {
 	prose := s.prose[len(s.prose)-min(len(s.prose), max(room-len(s.agents), room/3)):]
 	room -= len(prose)
 
-	lines := append(append([]string{}, prose...), style.rule())
-	if len(s.agents) == 0 {
+	lines := append(append([]string{}, prose...), s.spendRule(style))
+	if s.wait != nil {
+		lines = append(lines, spinner+" "+style.paint(yellow, s.wait.Notice(now)))
+	} else if len(s.agents) == 0 {
 		lines = append(lines, spinner+" "+style.paint(faint, s.idle))
 	}
 	shown := s.agents
@@ -42,6 +44,16 @@ func (s Status) Footer(now time.Time, width, height int) string {
 		lines[i] = style.fit(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// spendRule draws the footer's rule, with the spend at its right end if there is room.
+func (s Status) spendRule(style Style) string {
+	const shortest = 4
+	length := cells.Width(style.rule()) - cells.Width(s.spend) - 1
+	if s.spend == "" || length < shortest {
+		return style.rule()
+	}
+	return style.paint(faint, strings.Repeat("─", length)) + " " + s.spend
 }
 
 func agentRows(style Style, agents []agentStatus, spinner string, now time.Time) []string {

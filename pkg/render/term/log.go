@@ -38,8 +38,10 @@ type Log struct {
 	LogOptions
 	prose   prose
 	monitor monitor
-	buffer  []byte
-	plan    string // the progress that was shown last
+	// spent is what the runs that have ended used.
+	spent  events.Spend
+	buffer []byte
+	plan   string // the progress that was shown last
 
 	due *receipt // nil unless one is about to be printed
 	// unsummed holds the numbers of the runs that have started and have no receipt yet.
@@ -92,6 +94,8 @@ func (l *Log) Observe(u *runs.Update) {
 	case runs.AgentEnded:
 		l.printAgentEnd(u.Run, u.Agent)
 	case runs.RunEnded:
+		l.spent = plusUsage(l.spent, u.Run.Usage)
+		l.monitor.ended = u.Run
 		l.printDueReceipt()
 	}
 }

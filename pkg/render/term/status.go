@@ -21,6 +21,10 @@ type Status struct {
 	notices []string
 	// idle says what is being waited for when no agent is running.
 	idle string
+	// wait is nil unless that is the next attempt.
+	wait *Wait
+	// spend sums up what the run has used so far.
+	spend string
 }
 
 type agentStatus struct {
@@ -48,12 +52,18 @@ type monitor struct {
 	introduced bool
 	agents     map[*runs.Agent]*liveness
 	rateLimit  *events.Notice
-	denials    map[string]bool // of hidden calls, that have been shown
+	wait       *Wait
+	// ended is the run once it has.
+	ended   *runs.Run
+	denials map[string]bool // of hidden calls, that have been shown
 }
 
 // observe forgets when the agent was last heard; the next snapshot puts in the
 // time, which spares reading the clock for each event.
 func (p *monitor) observe(u *runs.Update) {
+	if u.Event.Kind == events.ProcessStart {
+		p.wait = nil
+	}
 	if u.Agent == nil {
 		return
 	}
@@ -85,11 +95,12 @@ func (p *monitor) of(a *runs.Agent) *liveness {
 
 // Status returns the state of the run at now, which is when its latest events came.
 func (l *Log) Status(now time.Time) Status {
-	s := Status{style: l.Style, idle: "waiting for the agent"}
+	s := Status{style: l.Style, idle: "waiting for the agent", wait: l.monitor.wait}
 	r := l.monitor.run
 	if r == nil || l.monitor.agents == nil {
 		return s
 	}
+	s.spend = l.spendSoFar(r)
 	if r.Settled() || r.Main.Status != events.TaskRunning {
 		s.idle = "the run has ended; waiting for the input to close"
 		return s
@@ -111,6 +122,35 @@ func (l *Log) Status(now time.Time) Status {
 	}
 	return s
 }
+
+// spendSoFar gives the cost and the tokens of the run and of those before it, and the size of its context.
+func (l *Log) spendSoFar(r *runs.Run) string {
+	spent := l.spent
+	if r != l.monitor.ended {
+		spent = plusUsage(spent, r.Spending())
+	}
+	var cost, tokens, context string
+	if spent.Cost.Known {
+		cost = phrase.Money(&spent.Cost.USD)
+	}
+	if spent.Cost.Estimated {
+		cost = "~" + cost
+	}
+	if total := spent.Tokens.Total(); total > 0 {
+		tokens = phrase.Rounded(total) + " tokens"
+	}
+	if r.Context > 0 {
+		context = "context " + phrase.Rounded(r.Context)
+	}
+	return phrase.Join(" · ", cost, tokens, context)
+}
+
+func plusUsage(spent events.Spend, usage runs.Usage) events.Spend {
+	return events.Spend{Tokens: spent.Tokens.Plus(usage.Tokens), Cost: spent.Cost.Plus(usage.Cost)}
+}
+
+// IsWaiting reports whether the agent is between two attempts, and so is not expected to speak.
+func (s Status) IsWaiting() bool { return s.wait != nil }
 
 func (l *Log) agentStatus(a *runs.Agent, depth int, now time.Time) agentStatus {
 	live := l.monitor.of(a)

@@ -1,0 +1,147 @@
+package runs
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/streamq/streamq/pkg/events"
+)
+
+// A process is a supervised start of an agent that has not ended.
+type process struct {
+	// start is the first event that named it.
+	start *events.Event
+	// now is the supervisor's clock.
+	now time.Time
+	// runs are those that it has written, in order.
+	runs []*Run
+	// isCopy is true if its end was read before.
+	isCopy bool
+}
+
+func (f *fold) processOf(e *events.Event) *process {
+	p := f.processes[e.Process.ID]
+	if p == nil {
+		p = &process{start: e.Clone(), isCopy: f.copies.seen.has(hashText(e.Process.ID))}
+		put(&f.processes, e.Process.ID, p)
+	}
+	return p
+}
+
+// takeProcessEvent takes what a supervisor says of a process.
+func (f *fold) takeProcessEvent(e *events.Event) {
+	p := f.processOf(e)
+	p.now = cmp.Or(e.Time, p.now)
+	if e.Kind == events.ProcessClock {
+		return
+	}
+	if e.Kind == events.ProcessEnd {
+		f.finishTracesOf(e.Process)
+		f.copies.seen.add(hashText(e.Process.ID))
+		delete(f.processes, e.Process.ID)
+	}
+	f.event = e
+	f.now = e.Time
+	open := slices.DeleteFunc(slices.Clone(p.runs), func(r *Run) bool { return r.state.ended })
+	if !p.isCopy {
+		u := Update{Kind: Observed}
+		if len(open) > 0 {
+			u.Run = open[len(open)-1]
+		}
+		f.emit(u)
+	}
+	if e.Kind != events.ProcessEnd {
+		return
+	}
+	for _, r := range open {
+		r.state.exited = true
+		if len(p.runs) == 1 {
+			r.takeProcessTime(e)
+		}
+		f.endRun(r)
+	}
+}
+
+func (f *fold) finishTracesOf(of *events.Process) {
+	var sessions []int
+	for session, t := range f.copies.turns {
+		if t.process == of.ID {
+			sessions = append(sessions, session)
+		}
+	}
+	slices.Sort(sessions)
+	for _, session := range sessions {
+		f.finishTrace(session)
+	}
+}
+
+// takeProcessTime gives a run the supervisor's times, where the agent's own are missing or cut short.
+func (r *Run) takeProcessTime(end *events.Event) {
+	s := &r.state
+	if s.clocked || r.Started.IsZero() {
+		r.Started = r.Process.Started
+		r.Ended = end.Time
+		s.clocked = false
+	}
+	wasStopped := end.Exit.StoppedBy != "" && !s.succeeded()
+	if s.reported == 0 || r.Unclosed() || wasStopped {
+		s.measured = max(time.Duration(end.Exit.DurationMS), 1) * time.Millisecond
+	}
+}
+
+func (s *runState) succeeded() bool { return !s.failed && !s.midTurn }
+
+// joinProcess gives a new run what is known of the process that writes it.
+func (f *fold) joinProcess(r *Run, e *events.Event) {
+	r.state.past.process = ""
+	if e.Process == nil {
+		return
+	}
+	r.Process = e.Process
+	r.Model = e.Process.Model
+	r.state.past.process = e.Process.ID
+	p := f.processOf(e)
+	p.runs = append(p.runs, r)
+}
+
+// isNewAttempt reports whether an event is from another process than the last run of
+// its session. It is then no copy, however alike the two are.
+func (f *fold) isNewAttempt(e *events.Event) bool {
+	if e.Process == nil || !f.history.knows(e) || f.processOf(e).isCopy {
+		return false
+	}
+	last := f.history.session(e).process
+	return last != "" && last != e.Process.ID
+}
+
+// awaitsExit reports whether a run's process may still be judged by how it ends,
+// now that another run begins with e.
+func (f *fold) awaitsExit(r *Run, e *events.Event) bool {
+	return r.Process != nil && f.processes[r.Process.ID] != nil && (e.Process == nil || e.Process.ID != r.Process.ID)
+}
+
+// arrival returns when the event in hand came, or zero if that is not known.
+func (f *fold) arrival(e *events.Event) time.Time {
+	var logged time.Time
+	if e.Process != nil {
+		logged = f.processOf(e).now
+	}
+	// A log that is being followed has its own times, but a live process has no clock events.
+	if f.options.Clock != nil && (e.Process == nil || f.processOf(e).start.Raw == nil) {
+		return f.options.Clock()
+	}
+	return logged
+}
+
+// endSilentProcesses tells of those that began, and left neither a run nor an end.
+func (f *fold) endSilentProcesses() {
+	for _, id := range slices.Sorted(maps.Keys(f.processes)) {
+		if p := f.processes[id]; len(p.runs) == 0 && p.start.Kind == events.ProcessStart {
+			end := p.start.Sibling(events.ProcessEnd)
+			end.Exit = new(events.Exit)
+			f.takeProcessEvent(end)
+		}
+	}
+}
