@@ -25,7 +25,7 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Data moves one way: ndjson → events → runs → filters → render → cmd.
+    # Data moves one way: ndjson → events → agents → runs → filters → render → cmd.
     depguard:
       rules:
         library:
@@ -39,6 +39,24 @@ linters:
             - pkg: github.com/streamq/streamq
         events:
           files: ["**/pkg/events/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/streamq/streamq/pkg/ndjson
+        # One agent's package knows no other's, and only the list knows them all.
+        dialects:
+          files: ["**/pkg/agents/*/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/aymanbagabas/go-udiff
+            - github.com/streamq/streamq/pkg/ndjson
+            - github.com/streamq/streamq/pkg/events
+            - github.com/streamq/streamq/pkg/agents/internal
+        no-agent-by-name:
+          files: ["$all", "!**/pkg/agents/**", "!$test"]
+          deny:
+            - pkg: github.com/streamq/streamq/pkg/agents/
+        agents:
+          files: ["**/pkg/agents/**", "!$test"]
           deny:
             - pkg: github.com/streamq/streamq/pkg/runs
             - pkg: github.com/streamq/streamq/pkg/filters

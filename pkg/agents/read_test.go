@@ -3,6 +3,7 @@ package agents
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -120,20 +121,28 @@ func TestEventsKeepNothingOfTheReadBuffer(t *testing.T) {
 		}
 		source := func() []ndjson.Source { return ndjson.From("test", bytes.NewReader(text)) }
 		dump := func(e events.Event) string {
-			e.Raw, e.Dialect = nil, nil
-			encoded, err := json.Marshal(e)
-			if err != nil {
-				t.Fatal(err)
-			}
-			return string(encoded)
+			details, _ := json.Marshal(struct {
+				Block   *events.Block
+				Call    *events.Call
+				Outcome *events.Outcome
+				Usage   *events.Usage
+				Report  *events.Report
+			}{e.Block, e.Call, e.Outcome, e.Usage, e.Report})
+			return fmt.Sprint(e.Kind, e.Session, e.ParentCall, e.TaskID, e.Setup, e.Task, e.Notice, string(details))
 		}
 		// Owned events are looked at after the read, and lent ones with their record overwritten.
 		var owned []*events.Event
-		for e := range Read(t.Context(), source(), Options{Want: events.WantAll}) {
+		for e, err := range Read(t.Context(), source(), Options{Want: events.WantAll}) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			owned = append(owned, e)
 		}
 		i := 0
-		for e := range Scan(t.Context(), source(), Options{Want: events.WantAll}) {
+		for e, err := range Scan(t.Context(), source(), Options{Want: events.WantAll}) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			kept := bytes.Clone(e.Raw)
 			clear(e.Raw)
 			if got, want := dump(*e), dump(*owned[i]); got != want || !bytes.Equal(kept, owned[i].Raw) {

@@ -119,7 +119,8 @@ func (r *router) find(o offer) *session {
 	}
 	if past, ok := r.past[key]; ok {
 		delete(r.past, key)
-		return r.open(&session{number: past.number, id: o.session, dialect: o.dialect, certain: past.certain, closed: true})
+		s := &session{number: past.number, id: o.session, dialect: o.dialect, certain: past.certain, closed: true}
+		return r.open(s)
 	}
 	if certain, ok := r.cut[key]; ok {
 		delete(r.cut, key)
@@ -153,9 +154,10 @@ func (r *router) begin(o offer) *session {
 		r.end(previous)
 	}
 	for _, s := range r.finished {
-		if s.closed && s.id != "" && r.named[sessionKey{s.dialect, s.id}] == s && s.dialect.Shows.Has(events.ShowsSession) {
+		key := sessionKey{s.dialect, s.id}
+		if s.closed && s.id != "" && r.named[key] == s && s.dialect.Shows.Has(events.ShowsSession) {
 			r.forget(s)
-			put(&r.past, sessionKey{s.dialect, s.id}, pastSession{s.number, s.certain})
+			put(&r.past, key, pastSession{s.number, s.certain})
 		}
 	}
 	r.finished = r.finished[:0]

@@ -17,7 +17,8 @@ func explainGap(gap runs.Gap) (reason, advice string) {
 	const wholeLog = "Judge the agent's whole stream."
 	switch gap.Kind {
 	case runs.OnlyResult:
-		return "the input has only the result, and shows no calls", "Have the agent stream its events, as streamq run does."
+		return "the input has only the result, and shows no calls",
+			"Have the agent stream its events, as streamq run does."
 	case runs.LostHead:
 		return "the start of the run is missing", wholeLog
 	case runs.LostTail:
@@ -25,8 +26,8 @@ func explainGap(gap runs.Gap) (reason, advice string) {
 	case runs.DamagedRecord:
 		return fmt.Sprintf("the damaged record on line %d may be a call", gap.Line), wholeLog
 	case runs.UnknownRecord:
-		reason = fmt.Sprintf("the record on line %d looks like a call, but its type (%s) is unknown", gap.Line, gap.Name)
-		return reason, "A later streamq may know it. If the agent was mistaken for another, name it with --agent."
+		return fmt.Sprintf("line %d looks like a call, but its type (%s) is unknown", gap.Line, gap.Name),
+			"A later streamq may know it. If the agent was mistaken for another, name it with --agent."
 	case runs.OpaqueSubagent:
 		return "the input does not show the calls of subagent " + gap.Name,
 			"Judge the saved session, which has them, or deny the tool in the agent's own permissions."
@@ -38,7 +39,8 @@ func explainGap(gap runs.Gap) (reason, advice string) {
 func testForbidTool(t trial) {
 	switch {
 	case t.saw(events.Noise):
-		if foreign := t.Event.Fault.Foreign; foreign != nil && foreign.MayBeCall && t.verdict.NotChecked[ForbidTool] == "" {
+		foreign := t.Event.Fault.Foreign
+		if foreign != nil && foreign.MayBeCall && t.verdict.NotChecked[ForbidTool] == "" {
 			t.cannotCheck(explainGap(runs.Gap{Kind: runs.UnknownRecord, Name: foreign.Type, Line: t.Event.Line}))
 		}
 	case t.atEnd():
@@ -71,7 +73,9 @@ func (t trial) checkForbidden(c *runs.Call) {
 		}
 		f := aboutCall(c, fmt.Sprintf("was called, and %s is forbidden", p))
 		f.Advice = "To keep it from running at all, deny it in the agent's own permissions."
-		isSame := func(g Finding) bool { return g.Run == t.Run.Number && g.Message == f.Message && g.Detail == f.Detail }
+		isSame := func(g Finding) bool {
+			return g.Run == t.Run.Number && g.Message == f.Message && g.Detail == f.Detail
+		}
 		if !t.state.repeats || !slices.ContainsFunc(t.verdict.Findings, isSame) {
 			t.find(f)
 		}

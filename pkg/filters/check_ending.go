@@ -42,8 +42,9 @@ func testNoResult(t trial) {
 		t.find(Finding{
 			Message: "the run has no result; " + last,
 			Detail:  detail,
-			Advice:  "The agent was killed, crashed or met a limit: see its stderr, and its exit status, which streamq run explains.",
-			Line:    r.Last.Line,
+			Advice: "The agent was killed, crashed or met a limit: see its stderr, " +
+				"and its exit status, which streamq run explains.",
+			Line: r.Last.Line,
 		})
 	}
 }
@@ -151,11 +152,12 @@ func testNoStructuredOutput(t trial) {
 	case t.wantsPayload():
 		t.find(Finding{
 			Message: "no result holds structured output",
-			Advice:  "See with streamq trace whether the model tried; ask for it plainly in the prompt, and give the agent its schema.",
-			Line:    t.Run.Last.Line,
+			Advice: "See with streamq trace whether the model tried; " +
+				"ask for it plainly in the prompt, and give the agent its schema.",
+			Line: t.Run.Last.Line,
 		})
 	default:
-		t.knowsLoad()
+		t.needLoad()
 	}
 }
 

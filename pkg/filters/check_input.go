@@ -123,11 +123,20 @@ func (s *sourceState) explain() Finding {
 			Advice:  fmt.Sprintf("Unwrap them first: streamq %s .%s FILE | streamq gate", flag, s.wrapper),
 		}
 	case s.hasJSON:
-		return Finding{Message: "the input is JSON that no known agent writes", Advice: "streamq --help lists the agents."}
+		return Finding{
+			Message: "the input is JSON that no known agent writes",
+			Advice:  "streamq --help lists the agents.",
+		}
 	case s.hasText:
-		return Finding{Message: "the input is not an agent's JSON", Advice: "The agent may be printing text. " + streamAdvice()}
+		return Finding{
+			Message: "the input is not an agent's JSON",
+			Advice:  "The agent may be printing text. " + streamAdvice(),
+		}
 	default:
-		return Finding{Message: "no agent events came", Advice: "The agent may have failed at start-up: see its stderr."}
+		return Finding{
+			Message: "no agent events came",
+			Advice:  "The agent may have failed at start-up: see its stderr.",
+		}
 	}
 }
 

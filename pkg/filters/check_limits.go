@@ -73,7 +73,8 @@ func testMaxToolCalls(t trial) {
 		}
 		t.calls++
 		if t.calls == limit+1 {
-			t.findHere(Finding{Message: fmt.Sprintf("call %d, %s, is over the limit of %d", t.calls, describeCall(t.Call), limit)})
+			message := fmt.Sprintf("call %d, %s, is over the limit of %d", t.calls, describeCall(t.Call), limit)
+			t.findHere(Finding{Message: message})
 		}
 		return
 	}
@@ -125,7 +126,8 @@ func testSchema(t trial) {
 		return
 	}
 	if path, cause := t.policy.schema.Validate(t.Run.Payload); cause != "" {
-		t.find(Finding{Message: "the structured output breaks the schema at " + path, Detail: cause, Line: t.Run.Last.Line})
+		message := "the structured output breaks the schema at " + path
+		t.find(Finding{Message: message, Detail: cause, Line: t.Run.Last.Line})
 	}
 }
 

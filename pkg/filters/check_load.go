@@ -1,7 +1,6 @@
 package filters
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -9,23 +8,20 @@ import (
 
 // This file holds the checks on what an agent has loaded.
 
-// knowsLoad reports whether the run says what it loaded. If not, the check cannot be made.
-func (t trial) knowsLoad() bool {
+// needLoad notes that the check cannot be made, unless the run says what it loaded.
+func (t trial) needLoad() {
 	switch r := t.Run; {
 	case r.Setup == nil, r.Dialect.Attended:
 		t.cannotCheck("the input has no init event", "")
 	case !r.Dialect.Shows.Has(events.ShowsLoad):
 		t.cannotCheck(r.Dialect.Title+" does not say what it loaded", "")
-	default:
-		return true
 	}
-	return false
 }
 
 // loaded returns the setup of an init that lists what was loaded, and else an empty one.
 func (t trial) loaded() *events.Setup {
 	if t.atEnd() {
-		t.knowsLoad()
+		t.needLoad()
 	}
 	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(events.ShowsLoad) {
 		return t.Event.Setup
@@ -68,7 +64,7 @@ func testServersNotReady(t trial) {
 func (t trial) findServers(setup *events.Setup, state events.ServerState, advice string) {
 	for _, server := range setup.Servers {
 		if server.State == state {
-			t.findOnce(Finding{Message: fmt.Sprintf("MCP server %s has the status %s", server.Name, server.Status), Advice: advice})
+			t.findOnce(Finding{Message: "MCP server " + server.Name + " has the status " + server.Status, Advice: advice})
 		}
 	}
 }
@@ -81,9 +77,10 @@ func testRequireMCP(t trial) {
 	for _, name := range t.policy.RequireServers {
 		at := slices.IndexFunc(servers, func(s events.Server) bool { return s.Name == name })
 		if at < 0 {
-			t.findOnce(Finding{Message: "MCP server " + name + " is not configured", Advice: "Add it to the agent's MCP settings."})
+			const advice = "Add it to the agent's MCP settings."
+			t.findOnce(Finding{Message: "MCP server " + name + " is not configured", Advice: advice})
 		} else if servers[at].State != events.ServerReady {
-			t.findOnce(Finding{Message: fmt.Sprintf("MCP server %s is not connected, but %s", name, servers[at].Status)})
+			t.findOnce(Finding{Message: "MCP server " + name + " is not connected, but " + servers[at].Status})
 		}
 	}
 }

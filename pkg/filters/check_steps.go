@@ -2,7 +2,6 @@ package filters
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -70,8 +69,9 @@ func testSubagentUnfinished(t trial) {
 			t.find(Finding{
 				Message: "the run ended before subagent " + a.Label + " had finished",
 				Detail:  a.Description,
-				Advice:  "Its work may be missing: have the agent wait for it, or accept this with --allow subagent-unfinished.",
-				Line:    a.Line,
+				Advice: "Its work may be missing: have the agent wait for it, " +
+					"or accept this with --allow subagent-unfinished.",
+				Line: a.Line,
 			})
 		}
 	}
@@ -115,6 +115,7 @@ func testModelFallback(t trial) {
 	t.needSteps()
 	if t.saw(events.Fallback) {
 		notice := t.Event.Notice
-		t.findHere(Finding{Message: fmt.Sprintf("the model changed from %s to %s", notice.Text, notice.Name), Transient: true})
+		// Its usual cause is overload, so under --strict it is worth a retry.
+		t.findHere(Finding{Message: "the model changed from " + notice.Text + " to " + notice.Name, Transient: true})
 	}
 }

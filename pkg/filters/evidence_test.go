@@ -138,8 +138,12 @@ func TestOnlyWhatPassesWithTimeIsRetryable(t *testing.T) {
 func TestALogAndItsSavedSessionCountOnce(t *testing.T) {
 	const folder = "reports/recorded-log-and-session/"
 	log, saved := string(fixture(t, folder+"run")), string(fixture(t, folder+"session"))
-	prompt := strings.Replace(saved[strings.LastIndex(saved[:strings.Index(saved, `"type":"user"`)], "\n")+1:], `"uuid":"`, `"uuid":"later`, 1)
-	prompt = prompt[:strings.Index(prompt, "\n")+1]
+	var prompt string
+	for row := range strings.Lines(saved) {
+		if prompt == "" && strings.Contains(row, `"type":"user"`) {
+			prompt = strings.Replace(row, `"uuid":"`, `"uuid":"later`, 1)
+		}
+	}
 	want := judge(t, strings.NewReader(log), policy{}, agents.Options{}).Totals
 	for _, test := range []struct {
 		inputs  list

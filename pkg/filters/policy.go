@@ -13,7 +13,7 @@ import (
 	"github.com/streamq/streamq/pkg/filters/schema"
 )
 
-// Inexact, in [Policy.Allow], has the limits judge a total that is only a lower bound.
+// Inexact is the entry of [Policy.Allow] that has the limits judge a total that is only a lower bound.
 const Inexact = "inexact"
 
 // A Policy changes how an input is judged. The zero value makes the default checks.

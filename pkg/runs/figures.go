@@ -86,7 +86,7 @@ func (r *Run) ownFigures() Figures {
 		f.PartlyPriced = oneIf(usage.Unpriced)
 	case s.copiedTurns > 0 && s.copiedTurns == r.Turns:
 		// An earlier record had its results, but not all of its steps.
-		f = Figures{Subagents: f.Subagents, Calls: f.Calls, Failed: f.Failed, Skipped: f.Skipped, InexactCalls: f.InexactCalls}
+		f = Figures{Subagents: f.Subagents, Calls: f.Calls, Failed: f.Failed, Skipped: f.Skipped}
 	}
 	return f
 }

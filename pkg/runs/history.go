@@ -48,7 +48,11 @@ type record struct {
 }
 
 func (r record) plus(more record) record {
-	return record{r.figures.Plus(more.figures), r.tokens.Plus(more.tokens), r.cost.Plus(more.cost), r.prompts + more.prompts}
+	r.figures = r.figures.Plus(more.figures)
+	r.tokens = r.tokens.Plus(more.tokens)
+	r.cost = r.cost.Plus(more.cost)
+	r.prompts += more.prompts
+	return r
 }
 
 var seed = maphash.MakeSeed()

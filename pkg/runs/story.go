@@ -134,7 +134,8 @@ func (s *Story) withdraw(agent *Agent, id string) {
 
 func (f *fold) tellReply(r *Run, agent *Agent, known *replyUsage, usage *events.Usage) {
 	if known.story == nil {
-		known.story = &Reply{ID: usage.Reply, Agent: agent, Line: f.event.Line, Side: usage.Side, Step: len(r.Story.Steps)}
+		known.story = &Reply{ID: usage.Reply, Agent: agent, Line: f.event.Line, Side: usage.Side}
+		known.story.Step = len(r.Story.Steps)
 		if f.timed {
 			known.story.Time = f.now
 		}

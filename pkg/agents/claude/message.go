@@ -94,7 +94,9 @@ func decodeUser(row, details ndjson.Value, out *events.Sink) {
 func decodeUserText(row, text ndjson.Value, out *events.Sink) {
 	starts := func(prefix string) bool { return field.HasPrefix(text, prefix) }
 	switch {
-	case starts("Output token limit hit."), starts("Your response above was cut off"), starts("Your response was cut off"):
+	case starts("Output token limit hit."),
+		starts("Your response above was cut off"),
+		starts("Your response was cut off"):
 		out.Add(events.Continuation)
 	case messages.Notification(text, out):
 	case starts("<local-command-stderr>") && !out.Dialect.Saved:

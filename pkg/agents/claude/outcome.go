@@ -47,7 +47,8 @@ func startedTask(output, details ndjson.Value) *events.Task {
 	if details.Get("status").Is("async_launched") {
 		id = field.Either(id, details.Get("taskId"))
 	}
-	if !id.Exists() && !field.HasPrefix(output, "Async agent launched") && !field.HasPrefix(output, "Workflow launched") {
+	isReceipt := field.HasPrefix(output, "Async agent launched") || field.HasPrefix(output, "Workflow launched")
+	if !id.Exists() && !isReceipt {
 		return nil
 	}
 	calls := details.Get("totalToolUseCount")

@@ -25,9 +25,10 @@ func decodeResult(r events.Record, out *events.Sink) {
 		Failed:    field.Int(stats.Get("failed")),
 	}
 	readSpending(report, r)
-	if report.Ending == events.Errored {
+	switch report.Ending {
+	case events.Errored:
 		explainError(report, r)
-	} else if report.Ending == events.Claimed {
+	case events.Claimed:
 		weighSuccess(report, r)
 	}
 }

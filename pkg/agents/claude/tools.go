@@ -16,6 +16,7 @@ func toolTable() map[string]events.Tool {
 	keys := tools.EditKeys{Old: "old_string", New: "new_string", All: "replace_all", List: "edits"}
 	edit := tools.Edit(keys, "file_path", "notebook_path")
 	agent := tools.Agent("subagent_type", "description", "prompt")
+	workflow := events.Tool{Kind: events.AgentTool, Subject: []string{"name", "scriptPath"}, Describe: describeWorkflow}
 	return map[string]events.Tool{
 		"Bash":             shell,
 		"PowerShell":       shell,
@@ -33,7 +34,7 @@ func toolTable() map[string]events.Tool {
 		"WebSearch":        tools.Of(events.WebSearchTool, "query"),
 		"Agent":            agent,
 		"Task":             agent,
-		"Workflow":         {Kind: events.AgentTool, Subject: []string{"name", "scriptPath"}, Describe: describeWorkflow},
+		"Workflow":         workflow,
 		"TodoWrite":        tools.Plan(),
 		"TaskCreate":       tools.Plan(),
 		"TaskUpdate":       tools.Plan(),
@@ -63,7 +64,7 @@ func describeWorkflow(call *events.Call, input ndjson.Value, _ events.Want) {
 func literalAfter(script, key string) string {
 	_, rest, _ := strings.Cut(script, key)
 	rest = strings.TrimLeft(rest, " ")
-	if rest == "" || !strings.Contains("'\"`", rest[:1]) {
+	if rest == "" || !strings.ContainsAny(rest[:1], "'\"`") {
 		return ""
 	}
 	text, _, _ := strings.Cut(rest[1:], rest[:1])

@@ -98,8 +98,11 @@ func decodeResult(r events.Record, out *events.Sink) {
 		report.Fresh.Add(events.Spend{Tokens: tokens(stats)})
 	}
 	for tool, counts := range stats.Get("tools").Get("byName").Members() {
-		count := events.ToolCount{Tool: string(tool), Calls: field.Int(counts.Get("count")), Failures: field.Int(counts.Get("fail"))}
-		report.Tools = append(report.Tools, count)
+		report.Tools = append(report.Tools, events.ToolCount{
+			Tool:     string(tool),
+			Calls:    field.Int(counts.Get("count")),
+			Failures: field.Int(counts.Get("fail")),
+		})
 	}
 	for warning := range r.Get("warnings").Elements() {
 		out.Failure(field.Message(warning)).Mark = markWarning
@@ -117,5 +120,6 @@ func tokens(stats ndjson.Value) events.Tokens {
 	if t := stats.Get("tokens"); t.Exists() {
 		return genai.Tokens(t.Get("prompt"), t.Get("cached"), t.Get("candidates"), t.Get("total"))
 	}
-	return genai.Tokens(stats.Get("input_tokens"), stats.Get("cached"), stats.Get("output_tokens"), stats.Get("total_tokens"))
+	return genai.Tokens(stats.Get("input_tokens"), stats.Get("cached"),
+		stats.Get("output_tokens"), stats.Get("total_tokens"))
 }

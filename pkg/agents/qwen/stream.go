@@ -25,8 +25,9 @@ func isOwn(r events.Record) bool {
 	case "assistant":
 		return r.Get("message").Get("usage").Get("total_tokens").Exists()
 	case "result":
-		return r.Get("error").Kind() == ndjson.Object || r.Get("structured_result").Exists() || r.Get("stats").Exists() ||
-			r.Get("usage").Get("total_tokens").Exists() || field.HasPrefix(r.Get("result"), errorLead)
+		return r.Get("error").Kind() == ndjson.Object || r.Get("structured_result").Exists() ||
+			r.Get("stats").Exists() || r.Get("usage").Get("total_tokens").Exists() ||
+			field.HasPrefix(r.Get("result"), errorLead)
 	default:
 		return false
 	}

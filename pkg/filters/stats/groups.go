@@ -122,7 +122,10 @@ func (s *Stats) groupOf(r *runs.Run, p part, tool string) *group {
 	}
 	// Of a run that is read both saved and logged, the log tells how it ended.
 	if s.by.run && (g.run == nil || !r.Dialect.Attended) {
-		g.run = &RunInfo{r.Number, r.Line, r.Session, r.Source, r.Dialect.Name, r.Model, r.Dir(), r.Main.Status, r.Started}
+		g.run = &RunInfo{
+			Number: r.Number, Line: r.Line, Session: r.Session, Source: r.Source, Agent: r.Dialect.Name,
+			Model: r.Model, Project: r.Dir(), Status: r.Main.Status, Started: r.Started,
+		}
 	}
 	return g
 }
@@ -150,7 +153,8 @@ func (s *Stats) Groups() []Group {
 				order = cmp.Compare(a.Day, b.Day)
 			default:
 				x, y := sizes[s.prefix(a, i)], sizes[s.prefix(b, i)]
-				order = cmp.Or(cmp.Compare(y.usd, x.usd), cmp.Compare(y.count, x.count), cmp.Compare(a.Value(key), b.Value(key)))
+				order = cmp.Or(cmp.Compare(y.usd, x.usd), cmp.Compare(y.count, x.count))
+				order = cmp.Or(order, cmp.Compare(a.Value(key), b.Value(key)))
 			}
 			if order != 0 {
 				return order

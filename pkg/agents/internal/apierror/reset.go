@@ -12,7 +12,8 @@ import (
 // resetTime finds when a message says to try again. Few runs get here, so the
 // expressions are compiled on the spot.
 func resetTime(message string) events.ResetTime {
-	lead := regexp.MustCompile(`(?i)\b(?:try again|retry|resets?)\s+(?:(?:at|on|in|after)\s+)?`).FindStringIndex(message)
+	const invitation = `(?i)\b(?:try again|retry|resets?)\s+(?:(?:at|on|in|after)\s+)?`
+	lead := regexp.MustCompile(invitation).FindStringIndex(message)
 	if lead == nil {
 		return events.ResetTime{}
 	}
@@ -38,7 +39,11 @@ func delay(text string) (total time.Duration) {
 // moment reads "Jan 9th, 2027 8:15 AM" or "6:40pm (UTC)" at the start of text.
 // Without a zone it is local, as the agent's clock was.
 func moment(text string) time.Time {
-	const date, clock, zone = `(?:([a-z]{3} \d\d?)[a-z]*,? (\d{4}),? )?`, `(\d\d?)(:\d\d)? ?([ap]m)`, `(?: \(([\w/+-]+)\))?`
+	const (
+		date  = `(?:([a-z]{3} \d\d?)[a-z]*,? (\d{4}),? )?`
+		clock = `(\d\d?)(:\d\d)? ?([ap]m)`
+		zone  = `(?: \(([\w/+-]+)\))?`
+	)
 	match := regexp.MustCompile(`(?i)^` + date + clock + zone).FindStringSubmatch(text)
 	if match == nil {
 		return time.Time{}

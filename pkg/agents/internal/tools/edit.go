@@ -68,7 +68,11 @@ func (k EditKeys) addEdit(change *events.Change, edit ndjson.Value, want events.
 	if !edit.Get(k.New).Exists() {
 		return
 	}
-	replacement := events.Replacement{Old: edit.Get(k.Old).Text(), New: edit.Get(k.New).Text(), All: edit.Get(k.All).True()}
+	replacement := events.Replacement{
+		Old: edit.Get(k.Old).Text(),
+		New: edit.Get(k.New).Text(),
+		All: edit.Get(k.All).True(),
+	}
 	before, after := splitLines(replacement.Old), splitLines(replacement.New)
 	diffs := differences(before, after)
 	change.Counted = true
