@@ -75,6 +75,7 @@ const (
 	LogIn                // or give a valid key
 	Pay                  // for credit, or lift a cap on spending
 	RaiseLimit           // on the agent's turns, budget or output
+	Resume               // the session, which was interrupted
 )
 
 // A ResetTime is when a limit is lifted, in whichever way the agent says it.

@@ -103,6 +103,8 @@ func (t trial) withRemedy(f Finding) Finding {
 		f.Advice = "Check the agent's credentials."
 	case events.Pay:
 		f.Advice = "Add credit or raise the account's cap on spending; waiting will not help."
+	case events.Resume:
+		f.Advice = "Resume the session to let it finish."
 	case events.RaiseLimit:
 		f.Advice = "Raise the agent's limit, or give it a smaller task."
 	}

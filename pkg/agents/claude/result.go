@@ -98,7 +98,8 @@ func explainError(report *events.Report, r events.Record) {
 	})
 	report.Error = strings.Join(causes, "; ")
 	if strings.HasPrefix(reason, "aborted") && (len(causes) == 0 || report.Error == "error during execution") {
-		report.Error = interrupted
+		report.Error = "the agent was interrupted"
+		report.Remedy = events.Resume
 	}
 	status := field.Int(r.Get("api_error_status"))
 	// Any other text may be the model's own, and mention a timeout.
@@ -107,8 +108,6 @@ func explainError(report *events.Report, r events.Record) {
 		diagnose(report, status)
 	}
 }
-
-const interrupted = "the agent was interrupted"
 
 func isAPIError(text string) bool {
 	leads := []string{"API Error", "Claude AI usage limit", "You've hit your", "Invalid API key", "Credit balance"}

@@ -116,7 +116,7 @@ func (t *turn) complete(report *events.Report) {
 }
 
 func (t *turn) explain(report *events.Report) {
-	if report.Error == interrupted {
+	if report.Remedy == events.Resume {
 		wasInterrupted := func(call events.Call) bool { return slices.Contains(t.refused, call.ID) }
 		report.Denials = slices.DeleteFunc(report.Denials, wasInterrupted)
 	}
