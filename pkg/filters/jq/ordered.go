@@ -65,7 +65,7 @@ type item struct {
 // copy runs on the reader's goroutines.
 func (q *inputQueue) copy(batch *ndjson.Batch, c *copies) {
 	clear(c.items)
-	c.items, c.copier.Reader = c.items[:0], &q.worker.decoder
+	c.items, c.copier.Reader = c.items[:0], &q.worker.machine.Decoder
 	for record := range batch.Records() {
 		it := item{line: record.Line, text: record.Text}
 		switch job := &q.run.job; {

@@ -35,7 +35,6 @@ type worker struct {
 	position
 	run     *run
 	machine *eval.Machine
-	decoder value.Decoder
 	printer *printer
 	print   func(value.Value) error
 	report  func(Problem)
@@ -52,6 +51,7 @@ func newWorker(r *run, p *printer) *worker {
 // record applies the filter to a record, of which nothing is kept.
 func (w *worker) record(record ndjson.Record) error {
 	w.line, w.text = record.Line, record.Text
+	w.machine.Decoder.Recycle()
 	switch {
 	case record.Fault != nil:
 		w.report(w.problem(InvalidInput, errors.New(record.Fault.Cause)))
@@ -59,8 +59,7 @@ func (w *worker) record(record ndjson.Record) error {
 	case w.run.job.Lines:
 		return w.input(line(value.View(record.Text)))
 	}
-	w.decoder.Recycle()
-	return w.input(w.decoder.Record(record.Value))
+	return w.input(w.machine.Decoder.Record(record.Value))
 }
 
 func line(text string) value.Value {

@@ -23,9 +23,10 @@ type Host struct {
 	Position func() (name string, line int)
 	Stderr   io.Writer
 	Zone     func() *time.Location
+	// Decoder makes the values of the input, and those of fromjson.
+	Decoder value.Decoder
 
 	scratch  []byte
-	decoder  value.Decoder
 	encoder  value.Encoder
 	patterns map[patternKey]*regex.Pattern
 }

@@ -4,10 +4,11 @@ import "github.com/streamq/streamq/pkg/filters/jq/internal/value"
 
 func pathFunctions() table {
 	return table{
-		"setpath/2":    {Apply: func(c Call) (value.Value, error) { return setPath(c.Input, c.Args[0], c.Args[1]) }},
-		"delpaths/1":   withArgument(value.DeletePaths),
-		"tostream/0":   {Generate: func(c Call, yield func(value.Value) error) error { return toStream(c.Input, nil, yield) }},
-		"fromstream/1": {Generate: fromStream, TakesFilter: true},
+		"setpath/2":         {Apply: func(c Call) (value.Value, error) { return setPath(c.Input, c.Args[0], c.Args[1]) }},
+		"delpaths/1":        withArgument(value.DeletePaths),
+		"tostream/0":        {Generate: func(c Call, yield func(value.Value) error) error { return toStream(c.Input, nil, yield) }},
+		"truncate_stream/1": {Generate: truncateStream, TakesFilter: true},
+		"fromstream/1":      {Generate: fromStream, TakesFilter: true},
 	}
 }
 
@@ -39,11 +40,7 @@ func toStream(v value.Value, path []value.Value, yield func(value.Value) error) 
 func fromStream(c Call, yield func(value.Value) error) error {
 	var partial value.Value
 	return c.Filter.Each(c.Input, func(event value.Value) error {
-		path, err := value.Index(event, value.Int(0))
-		if err != nil {
-			return err
-		}
-		depth, err := length(path)
+		path, depth, err := pathOf(event)
 		if err != nil {
 			return err
 		}
@@ -59,5 +56,34 @@ func fromStream(c Call, yield func(value.Value) error) error {
 		whole := partial
 		partial = value.Null
 		return yield(whole)
+	})
+}
+
+// pathOf returns the path in an event, and its length.
+func pathOf(event value.Value) (path, depth value.Value, err error) {
+	path, err = value.Index(event, value.Int(0))
+	if err == nil {
+		depth, err = length(path)
+	}
+	return path, depth, err
+}
+
+var sliceLayout = value.NewLayout("start", "end")
+
+func truncateStream(c Call, yield func(value.Value) error) error {
+	rest := sliceLayout.Object(c.Input, value.Null)
+	return c.Filter.Each(value.Null, func(event value.Value) error {
+		path, depth, err := pathOf(event)
+		if order, _ := value.Compare(depth, c.Input); err != nil || order <= 0 {
+			return err
+		}
+		path, err = value.Index(path, rest)
+		if err == nil {
+			event, err = value.SetPath(event, []value.Value{value.Int(0)}, path)
+		}
+		if err != nil {
+			return err
+		}
+		return yield(event)
 	})
 }

@@ -72,7 +72,7 @@ func fromJSON(c Call) (value.Value, error) {
 		return fail("%v only strings can be parsed", c.Input)
 	}
 	text := c.Input.Text()
-	if v, ok := c.Host.decoder.Parse(strings.TrimPrefix(text, byteOrderMark)); ok {
+	if v, ok := c.Host.Decoder.Parse(strings.TrimPrefix(text, byteOrderMark)); ok {
 		return v, nil
 	}
 	return fail("%v (while parsing '%s')", notJSON(text), text)

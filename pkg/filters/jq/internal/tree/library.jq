@@ -76,7 +76,6 @@ def paths(condition): path(.. | select(condition)) | select(length != 0);
 def paths: path(.[]? | ..);
 def del(targets): delpaths([path(targets)]);
 def pick(targets): . as $whole | reduce path(targets) as $path (null; setpath($path; $whole | getpath($path)));
-def truncate_stream(events): . as $depth | null | events | select(.[0] | length > $depth) | .[0] |= .[$depth:];
 
 # Text
 

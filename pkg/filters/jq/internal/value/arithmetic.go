@@ -9,6 +9,13 @@ func bothAre(kind Kind, a, b Value) bool { return a.Kind() == kind && b.Kind() =
 
 // Add returns a + b.
 func Add(a, b Value) (Value, error) {
+	if a.isFloat() && b.isFloat() {
+		return Number(a.float() + b.float()), nil
+	}
+	return add(a, b)
+}
+
+func add(a, b Value) (Value, error) {
 	switch {
 	case bothAre(NumberKind, a, b):
 		return Number(a.Float() + b.Float()), nil

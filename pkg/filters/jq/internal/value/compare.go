@@ -16,7 +16,12 @@ var (
 )
 
 // Equal reports whether two values are equal as JSON.
-func Equal(a, b Value) (bool, error) { return equal(a, b, 0) }
+func Equal(a, b Value) (bool, error) {
+	if a.isFloat() && b.isFloat() {
+		return a.float() == b.float(), nil
+	}
+	return equal(a, b, 0)
+}
 
 func equal(a, b Value, depth int) (bool, error) {
 	kind := a.Kind()
@@ -54,7 +59,12 @@ func equal(a, b Value, depth int) (bool, error) {
 }
 
 // Compare returns a number below, at or above zero as a sorts before, with or after b.
-func Compare(a, b Value) (int, error) { return compare(a, b, 0) }
+func Compare(a, b Value) (int, error) {
+	if a.isFloat() && b.isFloat() {
+		return compareFloats(a.float(), b.float()), nil
+	}
+	return compare(a, b, 0)
+}
 
 func compare(a, b Value, depth int) (int, error) {
 	kind := a.Kind()
@@ -108,16 +118,24 @@ func (v Value) SortedKeys() []string {
 	return keys
 }
 
-// compareNumbers puts NaN below every number, itself included. Two literals are
-// told apart by digits that a float64 does not hold.
-func compareNumbers(a, b Value) int {
-	x, y := a.Float(), b.Float()
+// compareFloats puts NaN below every number, itself included.
+func compareFloats(x, y float64) int {
 	switch {
+	case x == y:
+		return 0
 	case x < y || math.IsNaN(x):
 		return -1
-	case x != y:
-		return 1
-	case a.isFloat() && b.isFloat() || !a.isLiteral() || !b.isLiteral():
+	}
+	return 1
+}
+
+// compareNumbers tells two literals apart by digits that a float64 does not hold.
+func compareNumbers(a, b Value) int {
+	order := compareFloats(a.Float(), b.Float())
+	switch {
+	case order != 0 || a.isFloat() && b.isFloat() || !a.isLiteral() || !b.isLiteral():
+		return order
+	case !a.isFloat() && !b.isFloat() && a.plainText() == b.plainText():
 		return 0
 	}
 	return a.decimal().compare(b.decimal())

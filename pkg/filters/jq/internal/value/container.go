@@ -2,7 +2,6 @@ package value
 
 import (
 	"iter"
-	"slices"
 	"unsafe"
 )
 
@@ -69,7 +68,7 @@ func newContainer(n int) *container {
 		both := new(withItems[[4]Value])
 		return both.holding(both.room[:0])
 	}
-	return &container{items: make([]Value, 0, n)}
+	return &container{items: makeList[Value](0, n)}
 }
 
 type withItems[Room any] struct {
@@ -100,14 +99,6 @@ func NewArray(n int) Builder { return Builder{newContainer(n)} }
 
 // Add appends an element, or the value of the next key.
 func (b Builder) Add(v Value) { b.c.items = appendDoubling(b.c.items, v) }
-
-// appendDoubling is append, which by itself would copy a long list five times over.
-func appendDoubling(items []Value, v Value) []Value {
-	if len(items) == cap(items) {
-		items = slices.Grow(items, len(items)+1)
-	}
-	return append(items, v)
-}
 
 // Value returns what was built, and ends the builder's use.
 func (b Builder) Value() Value { return b.c.value() }

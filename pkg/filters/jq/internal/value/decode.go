@@ -12,7 +12,12 @@ import (
 // A Decoder makes values of JSON text that has been checked. They point into the
 // text, and come back to the decoder when they are looked into.
 type Decoder struct {
-	parser     ndjson.Parser
+	parser ndjson.Parser
+	// keptParser holds the index of one text until the values are recycled, so
+	// that a record's own fromjson is as lazy as the record.
+	keptParser   ndjson.Parser
+	mayKeepIndex bool
+
 	containers pool[parsedContainer]
 	quoted     pool[quotedString]
 	items      pool[Value]
@@ -30,28 +35,7 @@ func (d *Decoder) Recycle() {
 	d.containers.recycle()
 	d.quoted.recycle()
 	d.items.recycle()
-}
-
-type pool[T any] struct {
-	enabled bool
-	chunk   []T
-	used    int
-}
-
-func (p *pool[T]) recycle() { p.enabled, p.used = true, 0 }
-
-const largestChunk = 1024
-
-// take returns room for n items, which is not cleared.
-func (p *pool[T]) take(n int) []T {
-	if !p.enabled || n > largestChunk/4 {
-		return make([]T, n)
-	}
-	if p.used+n > len(p.chunk) {
-		p.chunk, p.used = make([]T, min(2*(len(p.chunk)+n), largestChunk)), 0
-	}
-	p.used += n
-	return p.chunk[p.used-n : p.used : p.used]
+	d.mayKeepIndex = true
 }
 
 // A parsedContainer is an array or object of the input. Its items are made when
@@ -92,11 +76,16 @@ func (d *Decoder) Record(indexed ndjson.Value) Value {
 
 // Parse returns the value in text, and false if text is not one JSON value.
 func (d *Decoder) Parse(text string) (Value, bool) {
-	indexed := d.parser.Parse(bytesOf(text))
+	parser, decode := &d.parser, (*Decoder).complete
+	if d.mayKeepIndex {
+		parser, decode = &d.keptParser, (*Decoder).Record
+		d.mayKeepIndex = false
+	}
+	indexed := parser.Parse(bytesOf(text))
 	if indexed.Kind() == ndjson.Absent {
 		return Null, false
 	}
-	return d.complete(indexed), true
+	return decode(d, indexed), true
 }
 
 // ParseShared is [Decoder.Parse] for a value that goroutines can share.
@@ -123,9 +112,15 @@ func (d *Decoder) complete(indexed ndjson.Value) Value {
 	if !isOpener(text[0]) {
 		return d.scalar(text)
 	}
-	p := d.container(text)
-	p.fill(indexed, d.complete)
-	return p.value()
+	return d.plain(indexed, d.complete)
+}
+
+// plain returns a container that does not remember its text.
+func (d *Decoder) plain(indexed ndjson.Value, decode func(ndjson.Value) Value) Value {
+	layout, items := d.members(indexed, decode)
+	c := newContainer(len(items))
+	c.layout, c.items = layout, append(c.items, items...)
+	return c.value()
 }
 
 func (d *Decoder) container(text string) *parsedContainer {
@@ -164,16 +159,40 @@ func (p *parsedContainer) parse() {
 
 func (p *parsedContainer) fill(indexed ndjson.Value, decode func(ndjson.Value) Value) {
 	d := p.decoder
+	layout, items := d.members(indexed, decode)
+	p.container, p.lookupsLeft = container{layout: layout}, 0
+	if len(items) > largestPooled && len(d.pendingItems) == 0 {
+		p.items, d.pendingItems = items, nil
+		return
+	}
+	p.items = d.items.take(len(items))
+	copy(p.items, items)
+}
+
+// members decodes what is in a container. The items are the decoder's until its next use.
+func (d *Decoder) members(indexed ndjson.Value, decode func(ndjson.Value) Value) (*Layout, []Value) {
 	firstKey, firstItem := len(d.pendingKeys), len(d.pendingItems)
 	for element := range indexed.Elements() {
 		d.addPending(decode(element))
 	}
 	for key, member := range indexed.Members() {
 		d.addPending(decode(member))
-		d.pendingKeys = append(d.pendingKeys, View(key))
+		d.pendingKeys = appendDoubling(d.pendingKeys, View(key))
 	}
-	d.finish(p, d.pendingKeys[firstKey:], d.pendingItems[firstItem:])
+	keys, items := d.pendingKeys[firstKey:], d.pendingItems[firstItem:]
 	d.pendingKeys, d.pendingItems = d.pendingKeys[:firstKey], d.pendingItems[:firstItem]
+	if indexed.Kind() == ndjson.Array {
+		return nil, items
+	}
+	if layout := d.layoutOf(keys); layout != nil {
+		return layout, items
+	}
+	merged := NewDraft(len(keys))
+	for i, key := range cloneAll(keys) {
+		merged.Set(ValidText(key), items[i])
+	}
+	merged.layout.growing = false
+	return merged.layout, merged.items
 }
 
 func (d *Decoder) addPending(item Value) { d.pendingItems = appendDoubling(d.pendingItems, item) }
@@ -197,25 +216,6 @@ func (d *Decoder) scalar(text string) Value {
 		return Null
 	}
 	return Literal(text)
-}
-
-// finish gives a container a copy of its keys and items.
-func (d *Decoder) finish(p *parsedContainer, keys []string, items []Value) {
-	p.container, p.lookupsLeft = container{}, 0
-	if p.text[0] == '{' {
-		p.layout = d.layoutOf(keys)
-		if p.layout == nil {
-			merged := NewDraft(len(keys))
-			for i, key := range cloneAll(keys) {
-				merged.Set(ValidText(key), items[i])
-			}
-			merged.layout.growing = false
-			p.container = merged.container
-			return
-		}
-	}
-	p.items = d.items.take(len(items))
-	copy(p.items, items)
 }
 
 // layoutOf returns a layout to share, or nil if the keys are many, or one is

@@ -157,7 +157,7 @@ func (d *Draft) copyItems(more int) {
 // subArray returns the elements from start up to end, without copying many.
 func (v Value) subArray(start, end int) Value {
 	c := v.open()
-	if end-start <= small {
+	if end-start <= small && c.revision != nil {
 		return ArrayOf(c.items[start:end]...)
 	}
 	return (&container{items: c.items[start:end], revision: c.revision}).value()

@@ -3,7 +3,6 @@ package value
 import (
 	"hash/maphash"
 	"math/bits"
-	"slices"
 )
 
 // A Layout is a list of keys, which objects share. It is only ever added to, so
@@ -81,10 +80,18 @@ func (l *Layout) probe(key string) (entry *uint64, hash uint64) {
 
 // index makes the table, with room for all the keys that fit the list.
 func (l *Layout) index() {
-	l.table = make([]uint64, tableSize(cap(l.keys)))
+	l.table = newTable(tableSize(cap(l.keys)))
 	for place := range l.keys {
 		l.enter(place)
 	}
+}
+
+// newTable writes to the table at once. A page that is first read has to be
+// faulted in twice.
+func newTable(size int) []uint64 {
+	table := makeList[uint64](size, size)
+	clear(table)
+	return table
 }
 
 func tableSize(keys int) int { return 1 << bits.Len(uint(keys+keys/2)) }
@@ -105,10 +112,7 @@ func (l *Layout) with(n int, key string) *Layout {
 	if !l.growing || n < len(l.keys) {
 		l = &Layout{keys: append(make([]string, 0, n+2), l.keys[:n]...), growing: true}
 	}
-	if n == cap(l.keys) {
-		l.keys = slices.Grow(l.keys, n)
-	}
-	l.keys = append(l.keys, key)
+	l.keys = appendDoubling(l.keys, key)
 	switch {
 	case n < small:
 	case l.table == nil:
@@ -127,7 +131,7 @@ func (l *Layout) makeRoom() {
 		return
 	}
 	old := l.table
-	l.table = make([]uint64, 2*len(old))
+	l.table = newTable(2 * len(old))
 	mask := uint64(len(l.table) - 1)
 	for _, entry := range old {
 		if entry == 0 {

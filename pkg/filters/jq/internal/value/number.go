@@ -48,13 +48,13 @@ func unusualLiteral(text string) Value {
 	case 'n', 's':
 		return Number(math.NaN())
 	case 'i':
-		return Number(literalFloat(text))
+		return Number(withText(NumberKind, text).literalFloat())
 	}
 	return withText(NumberKind, text)
 }
 
-func literalFloat(text string) float64 {
-	f, _ := strconv.ParseFloat(text, 64) // Out of range, it gives an infinity as jq does.
+func (v Value) literalFloat() float64 {
+	f, _ := strconv.ParseFloat(v.plainText(), 64) // Out of range, it gives an infinity as jq does.
 	return f
 }
 

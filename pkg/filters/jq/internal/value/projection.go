@@ -98,8 +98,11 @@ func (c *Copier) part(indexed ndjson.Value) Value {
 	if !isOpener(text[0]) {
 		return c.decoder.scalar(text)
 	}
+	if len(text) <= short {
+		return c.decoder.plain(indexed, c.part)
+	}
 	p := c.decoder.container(text)
-	if offset == 0 || len(text) <= short {
+	if offset == 0 {
 		p.fill(indexed, c.part)
 	}
 	p.decoder = c.Reader

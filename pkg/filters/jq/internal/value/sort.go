@@ -21,7 +21,7 @@ func Order(keys []Value) ([]int, error) {
 	}
 	ranks, exact := rankAll(keys)
 	ranks = sortByRank(ranks)
-	places := make([]int, len(keys))
+	places := makeList[int](len(keys), len(keys))
 	for i, r := range ranks {
 		places[i] = r.place
 	}
@@ -44,7 +44,7 @@ func Order(keys []Value) ([]int, error) {
 
 // rankAll also reports whether keys with one rank are sure to be equal.
 func rankAll(keys []Value) (ranks []ranked, exact bool) {
-	ranks = make([]ranked, len(keys))
+	ranks = makeList[ranked](len(keys), len(keys))
 	leaders, exact := leadersOf(keys)
 	kind, uniform := commonKind(leaders)
 	shared := 0
@@ -137,7 +137,7 @@ func sortByRank(ranks []ranked) []ranked {
 	for _, r := range ranks {
 		differing |= r.rank ^ ranks[0].rank
 	}
-	sorted := make([]ranked, len(ranks))
+	sorted := makeList[ranked](len(ranks), len(ranks))
 	for shift := 0; shift < 64; shift += 8 {
 		if byte(differing>>shift) == 0 {
 			continue

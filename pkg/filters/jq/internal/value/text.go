@@ -79,10 +79,28 @@ func Split(text, separator string) Value {
 		return EmptyArray
 	}
 	pieces := NewArray(strings.Count(text, separator) + 1)
+	if len(separator) == 1 {
+		text = addPieces(pieces, text, separator[0])
+	}
 	for piece := range strings.SplitSeq(text, separator) {
 		pieces.Add(String(piece))
 	}
 	return pieces.Value()
+}
+
+// addPieces splits eight bytes at a time, which beats a search for each short
+// piece. It returns the text from the last separator that it has seen.
+func addPieces(pieces Builder, text string, separator byte) (rest string) {
+	start := 0
+	for i := 0; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i) ^ ones*uint64(separator)
+		for found := ^((word | highs) - ones | word) & highs; found != 0; found &= found - 1 {
+			end := i + bits.TrailingZeros64(found)/8
+			pieces.Add(String(text[start:end]))
+			start = end + 1
+		}
+	}
+	return text[start:]
 }
 
 // skipCharacters returns the position after the first n characters of text.

@@ -125,9 +125,9 @@ func (v Value) Truthy() bool { return v.ptr != nil || v.bits > uint64(FalseKind)
 // Float returns the value of a number.
 func (v Value) Float() float64 {
 	if v.isFloat() {
-		return v.float()
+		return math.Float64frombits(v.bits)
 	}
-	return literalFloat(v.plainText())
+	return v.literalFloat()
 }
 
 // Text returns the text of a string.
