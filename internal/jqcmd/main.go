@@ -73,7 +73,7 @@ func (c *command) run(ctx context.Context) int {
 		return c.fail(exitUsage, err)
 	}
 	if host.Getenv(c.environ, "GOGC") == "" {
-		afterCollection(paceCollector)
+		paceCollector()
 	}
 	job := c.job
 	job.Sources, job.Output, job.Stderr, job.Report = c.sources(c.stdin), c.stdout, c.stderr, c.report

@@ -4,25 +4,27 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 const (
-	// minGarbage is how much may be allocated between two collections, however
-	// little is live. Go's own minimum would have a busy filter collect all the time.
-	minGarbage = 24 << 20
-	// minPercent is the garbage that a large heap may have, relative to what is live.
-	minPercent = 100
+	// minGrowth is how much may be allocated between two collections, however
+	// little is live. With Go's own minimum a busy filter would collect all the time.
+	minGrowth = 16 << 20
 	// goMinHeap is what Go takes a smaller live heap to be.
 	goMinHeap = 4 << 20
+	// minPercent is how much a large heap may grow, which keeps it near jq's size.
+	minPercent = 70
 )
 
-func paceCollector() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(max(minPercent, int(100*minGarbage/max(live[0].Value.Uint64(), goMinHeap))))
-	afterCollection(paceCollector)
-}
+// paceCollector suits the garbage collector of the process to a filter.
+var paceCollector = sync.OnceFunc(func() { setPace(0) })
 
-func afterCollection(f func()) {
-	runtime.AddCleanup(new(*byte), func(f func()) { f() }, f)
+func setPace(live uint64) {
+	debug.SetGCPercent(int(max(minPercent, 100*minGrowth/max(live, goMinHeap))))
+	// The next collection finds this pointer unreachable.
+	runtime.AddCleanup(new(*byte), func(sample []metrics.Sample) {
+		metrics.Read(sample)
+		setPace(sample[0].Value.Uint64())
+	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 }

@@ -3,6 +3,7 @@ package jq
 import (
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/plan"
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
@@ -20,7 +21,7 @@ func (r *run) inOrder() error {
 		w.machine.Input = queue.all
 	}
 	var stop func()
-	queue.nextBatch, stop = iter.Pull2(ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), queue.copy))
+	queue.more, stop = iter.Pull(queue.read)
 	defer stop()
 	if r.job.NullInput {
 		return w.input(value.Null)
@@ -41,17 +42,26 @@ type inputQueue struct {
 	run        *run
 	worker     *worker
 	projection *value.Projection
-	nextBatch  func() (*ndjson.Batch, *copies, bool)
+	more       func() ([]item, bool)
 
-	batch   *ndjson.Batch
+	source  string
 	items   []item
 	slurped bool
 }
 
-// copies holds the inputs in one batch, which the filter may keep.
+// Tiny records take many times their size once they are copied. So only the
+// start of a batch is copied ahead, and any more just before it is needed.
+const (
+	copiedAhead = 4096
+	copiedLate  = 256
+)
+
+// copies holds inputs of one batch, which the filter may keep.
 type copies struct {
 	copier value.Copier
 	items  []item
+	// complete says that the batch has no more.
+	complete bool
 }
 
 // An item is an input, or the reason why a record is none.
@@ -62,59 +72,83 @@ type item struct {
 	text  []byte
 }
 
-// copy runs on the reader's goroutines.
-func (q *inputQueue) copy(batch *ndjson.Batch, c *copies) {
-	clear(c.items)
-	c.items, c.copier.Reader = c.items[:0], &q.worker.machine.Decoder
-	for record := range batch.Records() {
-		it := item{line: record.Line, text: record.Text}
-		switch job := &q.run.job; {
-		case record.Fault != nil:
-			it.fault = errors.New(record.Fault.Cause)
-		case job.Lines && job.Slurp: // It is copied when the lines are joined.
-			it.value = value.String(value.ValidText(value.View(record.Text)))
-		case job.Lines:
-			it.value = line(string(record.Text))
-		default:
-			it.value = c.copier.Copy(record.Value, q.projection)
+// read yields the items, some at a time, and flushes the output before it may block.
+func (q *inputQueue) read(yield func([]item) bool) {
+	r := q.run
+	for batch, c := range ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), q.copyAhead) {
+		q.source = batch.Source
+		if !yield(c.items) || !c.complete && !q.copyLate(batch, c, yield) {
+			return
 		}
-		c.items = append(c.items, it)
+		// The text goes with its batch.
+		_, q.worker.line = q.worker.place()
+		q.worker.text = nil
+		if r.endBatch(batch) != nil {
+			return
+		}
 	}
+}
+
+// copyAhead runs on the reader's goroutines.
+func (q *inputQueue) copyAhead(batch *ndjson.Batch, c *copies) {
+	clear(c.items)
+	c.items, c.complete, c.copier.Reader = c.items[:0], false, &q.worker.machine.Decoder
+	if q.run.job.Stream { // Events are always tiny.
+		return
+	}
+	for record := range batch.Records() {
+		if len(c.items) == copiedAhead {
+			return
+		}
+		q.add(record, c)
+	}
+	c.complete = true
+}
+
+func (q *inputQueue) copyLate(batch *ndjson.Batch, c *copies, yield func([]item) bool) bool {
+	rest := recordsAfter(batch, len(c.items))
+	c.items = c.items[:0]
+	for record := range rest {
+		q.add(record, c)
+		if len(c.items) == copiedLate {
+			if !yield(c.items) {
+				return false
+			}
+			c.items = c.items[:0]
+		}
+	}
+	return yield(c.items)
+}
+
+func (q *inputQueue) add(record ndjson.Record, c *copies) {
+	it := item{line: record.Line, text: record.Text}
+	switch job := &q.run.job; {
+	case record.Fault != nil:
+		it.fault = errors.New(record.Fault.Cause)
+	case job.Lines && job.Slurp: // It is copied when the lines are joined.
+		it.value = value.String(value.ValidText(value.View(record.Text)))
+	case job.Lines:
+		it.value = line(string(record.Text))
+	default:
+		it.value = c.copier.Copy(record.Value, q.projection)
+	}
+	c.items = append(c.items, it)
 }
 
 func (q *inputQueue) next() (value.Value, bool) {
-	for len(q.items) > 0 || q.refill() {
-		it := &q.items[0]
-		q.items = q.items[1:]
-		at := position{q.batch.Source, it.line, it.text}
-		if it.fault == nil {
-			q.worker.position = at
-			return it.value, true
+	for more := true; more; q.items, more = q.more() {
+		for len(q.items) > 0 {
+			it := &q.items[0]
+			q.items = q.items[1:]
+			at := position{q.source, it.line, it.text}
+			if it.fault == nil {
+				q.worker.position = at
+				return it.value, true
+			}
+			q.run.report(at.problem(InvalidInput, it.fault))
 		}
-		q.run.report(at.problem(InvalidInput, it.fault))
 	}
 	return value.Null, false
-}
-
-func (q *inputQueue) refill() bool {
-	// The text goes with its batch.
-	_, q.worker.line = q.worker.place()
-	q.worker.text = nil
-	for len(q.items) == 0 {
-		if q.batch != nil && q.batch.Err != nil {
-			q.run.report(Problem{Kind: Unreadable, Source: q.batch.Source, Err: q.batch.Err})
-		}
-		q.batch = nil
-		if q.run.flush() != nil {
-			return false
-		}
-		batch, c, ok := q.nextBatch()
-		if !ok {
-			return false
-		}
-		q.batch, q.items = batch, c.items
-	}
-	return true
 }
 
 // all makes one input of all that there are.
@@ -123,17 +157,26 @@ func (q *inputQueue) all() (value.Value, bool) {
 		return value.Null, false
 	}
 	q.slurped = true
-	var text []byte
+	if q.run.job.Lines {
+		return q.allText(), true
+	}
 	array := value.NewArray(0)
 	for v, ok := q.next(); ok; v, ok = q.next() {
-		if q.run.job.Lines {
-			text = v.AppendText(text)
-		} else {
-			array.Add(v)
-		}
-	}
-	if q.run.job.Lines {
-		return value.Bytes(text), true
+		array.Add(v)
 	}
 	return array.Value(), true
+}
+
+// allText gathers the lines in pieces, as a buffer that grows would be copied many times.
+func (q *inputQueue) allText() value.Value {
+	const pieceSize = 256 << 10
+	var pieces [][]byte
+	var piece []byte
+	for v, ok := q.next(); ok; v, ok = q.next() {
+		if len(piece)+len(v.Text()) > cap(piece) {
+			pieces, piece = append(pieces, piece), make([]byte, 0, pieceSize)
+		}
+		piece = v.AppendText(piece)
+	}
+	return value.Bytes(slices.Concat(append(pieces, piece)...))
 }

@@ -50,10 +50,7 @@ func (r *run) inParallel() error {
 		if err != nil {
 			return err
 		}
-		if batch.Err != nil {
-			r.report(Problem{Kind: Unreadable, Source: batch.Source, Err: batch.Err})
-		}
-		if err := r.flush(); err != nil {
+		if err := r.endBatch(batch); err != nil {
 			return err
 		}
 	}
@@ -114,11 +111,7 @@ func (r *run) release(s *share) error {
 // finish works on the records of a batch that follow the first few.
 func (w *worker) finish(batch *ndjson.Batch, skip int) error {
 	w.source = batch.Source
-	for record := range batch.Records() {
-		skip--
-		if skip >= 0 {
-			continue
-		}
+	for record := range recordsAfter(batch, skip) {
 		if err := w.record(record); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package jq
 import (
 	"context"
 	"io"
+	"iter"
 	"sync"
 	"sync/atomic"
 
@@ -137,6 +138,27 @@ func (r *run) write(output []byte) {
 func (r *run) report(problem Problem) {
 	if r.flush() == nil && r.job.Report != nil {
 		r.job.Report(problem)
+	}
+}
+
+// endBatch reports how a source has failed, and flushes the output, as the next read may block.
+func (r *run) endBatch(batch *ndjson.Batch) error {
+	if batch.Err != nil {
+		r.report(Problem{Kind: Unreadable, Source: batch.Source, Err: batch.Err})
+	}
+	return r.flush()
+}
+
+// recordsAfter yields the records of a batch but the first few.
+func recordsAfter(batch *ndjson.Batch, skipped int) iter.Seq[ndjson.Record] {
+	return func(yield func(ndjson.Record) bool) {
+		seen := 0
+		for record := range batch.Records() {
+			seen++
+			if seen > skipped && !yield(record) {
+				return
+			}
+		}
 	}
 }
 

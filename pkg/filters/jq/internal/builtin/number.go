@@ -78,10 +78,11 @@ func countUp(c Call, yield func(value.Value) error) error {
 		return value.Errorf("Range bounds must be numeric")
 	}
 	// As in jq, NaN never ends the loop.
-	for end := limit.Float(); !(current.Float() >= end); current = value.Number(current.Float() + 1) {
+	for f, end := current.Float(), limit.Float(); !(f >= end); current = value.Number(f) {
 		if err := yieldInLoop(c.Host, current, yield); err != nil {
 			return err
 		}
+		f++
 	}
 	return nil
 }

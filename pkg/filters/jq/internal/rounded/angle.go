@@ -1,6 +1,9 @@
 package rounded
 
-import "math"
+import (
+	"math"
+	"sync"
+)
 
 // A right angle, in three parts so that a small difference from it stays exact.
 const (
@@ -9,30 +12,43 @@ const (
 	rightAngleLow    = math.Pi/2 - rightAngleHigh - rightAngleMiddle
 )
 
-// sinCos sums the series of the sine for the distance to the nearest right angle.
+type point struct{ sin, cos wide }
+
+// circleSteps holds the point at each step from -1 to 1.
+var circleSteps = sync.OnceValue(func() *[2*stepsPerUnit + 1]point {
+	var table [2*stepsPerUnit + 1]point
+	for i := range table {
+		x, ratio := of(float64(i)/stepsPerUnit-1), of(1)
+		for n := float64(seriesTerms); n > 0; n -= 2 {
+			ratio = of(1).minus(ratio.times(x).times(x).over(of(n * (n + 1))))
+		}
+		sin := ratio.times(x)
+		table[i] = point{sin, of(1).minus(sin.times(sin)).sqrt()}
+	}
+	return &table
+})
+
+// sinCos works on the distance to the nearest right angle.
 func sinCos(angle float64) (sin, cos wide) {
-	turns := math.Round(angle / rightAngleHigh)
+	turns := math.RoundToEven(angle / rightAngleHigh)
 	x := of(angle)
 	for _, part := range [...]float64{rightAngleHigh, rightAngleMiddle, rightAngleLow} {
 		x = x.minus(of(part).times(of(turns)))
 	}
-	square, rough := x.times(x), 1.0
-	for n := 21.0; n > 7; n -= 2 {
-		rough = 1 - rough*square.high/(n*(n-1))
-	}
-	sin = of(rough)
-	for n := 7.0; n > 1; n -= 2 {
-		sin = of(1).minus(sin.times(square).over(of(n * (n - 1))))
-	}
-	sin = sin.times(x)
-	cos = of(1).minus(sin.times(sin)).sqrt()
+	step, r := nearestStep(x)
+	square := r.high * r.high
+	sinRest := wide{r.high, r.low - r.high*square*(1.0/6-square*(1.0/120-square/5040))}
+	belowOne := square * (1.0/2 - square*(1.0/24-square/720))
+	p := circleSteps()[step+stepsPerUnit]
+	sin = p.sin.plus(p.cos.times(sinRest)).minus(of(p.sin.high * belowOne))
+	cos = p.cos.minus(p.sin.times(sinRest)).minus(of(p.cos.high * belowOne))
 	for range int64(turns) & 3 {
 		sin, cos = cos, sin.scaled(-1)
 	}
 	return sin, cos
 }
 
-func isModest(angle float64) bool { return isOrdinary(angle) && math.Abs(angle) < 1e15 }
+func isModest(angle float64) bool { return isOrdinary(angle) && math.Abs(angle) < 1e14 }
 
 // Sin is [math.Sin].
 func Sin(angle float64) float64 {

@@ -1,24 +1,31 @@
 package rounded
 
-import "math"
-
-var (
-	ln2  = wide{math.Ln2, math.Ln2 - 0x1.62e42fefa39efp-1}
-	ln10 = wide{math.Ln10, math.Ln10 - 0x1.26bb1bbb55516p+1}
+import (
+	"math"
+	"sync"
 )
 
-// expMinusOne takes a number between -1 and 1. It sums the series for a small
-// fraction of that, and then squares its way back.
-func expMinusOne(x wide) wide {
-	const halvings = 8
-	x = x.scaled(1.0 / (1 << halvings))
-	h := x.high
-	tail := h * h * h * (1.0/6 + h*(1.0/24+h*(1.0/120+h*(1.0/720+h/5040))))
-	e := x.plus(x.times(x).scaled(0.5)).plus(of(tail))
-	for range halvings {
-		e = e.scaled(2).plus(e.times(e))
+var ln2 = wide{math.Ln2, math.Ln2 - 0x1.62e42fefa39efp-1}
+
+// expSteps holds e^x - 1 at each step from -1/2 to 1/2.
+var expSteps = sync.OnceValue(func() *[stepsPerUnit + 1]wide {
+	var table [stepsPerUnit + 1]wide
+	for i := range table {
+		x := of(float64(i)/stepsPerUnit - 0.5)
+		for n := float64(seriesTerms); n > 0; n-- {
+			table[i] = table[i].plus(of(1)).times(x).over(of(n))
+		}
 	}
-	return e
+	return &table
+})
+
+// expMinusOne takes a number between -1/2 and 1/2.
+func expMinusOne(x wide) wide {
+	step, r := nearestStep(x)
+	h := r.high
+	rest := r.plus(of(h * h * (1.0/2 + h*(1.0/6+h*(1.0/24+h*(1.0/120+h*(1.0/720+h/5040)))))))
+	base := expSteps()[step+stepsPerUnit/2]
+	return base.plus(rest).plus(base.times(rest))
 }
 
 func exp(x wide) float64 {
@@ -51,30 +58,56 @@ func Exp(x float64) float64 {
 }
 
 // Log is [math.Log].
-func Log(x float64) float64 { return logOver(x, of(1)) }
-
-// Log2 is [math.Log2].
-func Log2(x float64) float64 { return logOver(x, ln2) }
-
-// Log10 is [math.Log10].
-func Log10(x float64) float64 { return logOver(x, ln10) }
-
-func logOver(x float64, divisor wide) float64 {
+func Log(x float64) float64 {
 	if !hasLogarithm(x) {
 		return math.Log(x)
 	}
-	return log(x).over(divisor).high
+	return log(x).high
+}
+
+// Log2 is [math.Log2].
+func Log2(x float64) float64 {
+	if !hasLogarithm(x) {
+		return math.Log(x)
+	}
+	return log(x).over(ln2).high
+}
+
+// Log10 is [math.Log10]. Here the GNU C library is not rounded to the nearest, so
+// this rounds where that does: it adds the logarithms of a fraction and a power of two.
+func Log10(x float64) float64 {
+	const (
+		ofTwoHigh = 0x1.34413509f6p-2
+		ofTwoLow  = math.Ln2/math.Ln10 - ofTwoHigh
+	)
+	fraction, twos := math.Frexp(x)
+	if x >= 1 {
+		fraction, twos = 2*fraction, twos-1
+	}
+	small := float64(float64(twos)*ofTwoLow) + float64(math.Log10E*Log(fraction))
+	return small + float64(twos)*ofTwoHigh
 }
 
 // Pow is [math.Pow].
 func Pow(x, y float64) float64 {
-	rough := math.Pow(x, y)
-	// Go multiplies, which is exact for a square and for a small integer.
-	isExact := y == 2 || x == math.Trunc(x) && y == math.Trunc(y) && y >= 0 && math.Abs(rough) < 1<<53
-	if isExact || x == 1 || !hasLogarithm(math.Abs(x)) || !hasLogarithm(math.Abs(rough)) || !isOrdinary(y) {
-		return rough
+	// Go multiplies, which is exact for a square and for small integers.
+	isWhole := y == math.Trunc(y)
+	if isWhole && (y == 2 || x == math.Trunc(x)) {
+		if product := math.Pow(x, y); y == 2 || y >= 0 && math.Abs(product) < 1<<53 {
+			return product
+		}
 	}
-	return math.Copysign(exp(log(math.Abs(x)).times(of(y))), rough)
+	if !hasLogarithm(math.Abs(x)) || !isOrdinary(y) || x < 0 && !isWhole {
+		return math.Pow(x, y)
+	}
+	exponent := log(math.Abs(x)).times(of(y))
+	switch {
+	case !(math.Abs(exponent.high) < maxExponent):
+		return math.Pow(x, y)
+	case x < 0 && math.Mod(y, 2) != 0:
+		return -exp(exponent)
+	}
+	return exp(exponent)
 }
 
 // Hypot is [math.Hypot].

@@ -45,6 +45,8 @@ func add(a, b Value) (Value, error) {
 // Subtract returns a - b.
 func Subtract(a, b Value) (Value, error) {
 	switch {
+	case a.isFloat() && b.isFloat():
+		return Number(a.float() - b.float()), nil
 	case bothAre(NumberKind, a, b):
 		return Number(a.Float() - b.Float()), nil
 	case bothAre(ArrayKind, a, b):

@@ -21,7 +21,7 @@ type container struct {
 }
 
 // hole stands in the place of a deleted member, so that the others keep theirs.
-var hole = Value{bits: 1 << lengthShift}
+var hole = Value{bits: kindMask}
 
 // Values without members.
 var (

@@ -56,6 +56,15 @@ func (v Value) Edit() Draft { return Draft{container: *v.open()} }
 // NewDraft starts an object that is expected to get n members. As it shares
 // nothing, other values may be updated meanwhile.
 func NewDraft(n int) Draft {
+	if n == 1 { // This is {(key): value}, which loops merge into their state.
+		all := new(struct {
+			withItems[[1]Value]
+			layout Layout
+			keys   [1]string
+		})
+		all.layout.keys, all.layout.growing = all.keys[:0], true
+		return Draft{container{items: all.room[:0], layout: &all.layout}, &all.container}
+	}
 	d := Draft{own: newContainer(n)}
 	d.items = d.own.items
 	d.layout = &Layout{keys: make([]string, 0, n), growing: true}
@@ -68,7 +77,7 @@ func (d *Draft) Value() Value {
 	if c == nil {
 		c = new(container)
 	} else if n := len(d.items); n > small {
-		d.revision = &revision{storage: &storage{capacity: cap(d.items), unused: cap(d.items) - n, writesLeft: n}}
+		d.revision = &revision{storage: &storage{capacity: cap(d.items), unused: cap(d.items) - n, writesLeft: n / 2}}
 	}
 	*c = d.container
 	return c.value()

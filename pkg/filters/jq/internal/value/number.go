@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unsafe"
 )
 
 // exactDigits is how many decimal digits survive the trip through a float64.
@@ -40,7 +39,7 @@ func Literal(text string) Value {
 	if len(digits) < len(text) {
 		f = -f
 	}
-	return Value{unsafe.Pointer(&floatTags.literal), math.Float64bits(f)}
+	return exactLiteral(f)
 }
 
 func unusualLiteral(text string) Value {
@@ -94,7 +93,7 @@ func withoutDigits(text string) (rest string, found bool) {
 }
 
 // isLiteral reports whether a number was written, and not computed.
-func (v Value) isLiteral() bool { return v.ptr != unsafe.Pointer(&floatTags.computed) }
+func (v Value) isLiteral() bool { return v.ptr != nil }
 
 // Negate returns minus a number. A literal keeps its digits, and a literal zero has no sign.
 func Negate(v Value) (Value, error) {
@@ -104,7 +103,7 @@ func Negate(v Value) (Value, error) {
 	case !v.isLiteral():
 		return Number(-v.float()), nil
 	case v.isFloat():
-		return Value{v.ptr, math.Float64bits(0 - v.float())}, nil
+		return exactLiteral(0 - v.float()), nil
 	}
 	d := parseDecimal(v.plainText())
 	d.negative = !d.negative && !d.isZero()

@@ -34,8 +34,10 @@ func (k Kind) String() string { return kindNames[k] }
 // A Value is a JSON value in two words. The zero Value is null. Two values are
 // == if they are the same one, which is stricter than [Equal].
 //
-// If ptr is one of floatTags, bits is a float64. Otherwise bits holds the kind,
-// the form and any length, and ptr points to:
+// Most numbers are a float64 in bits, inverted so that the bits of the other kinds
+// are NaNs that never occur. Their ptr is literalTag for a literal, and else nil,
+// which the garbage collector passes over fastest. For all other values bits holds
+// the kind, the form and any length, and ptr points to:
 //
 //	kind           form     ptr
 //	number         plain    the text of a literal
@@ -56,8 +58,8 @@ const (
 	lengthShift = 8
 )
 
-// floatTags tell a computed number from a literal that its float64 spells exactly.
-var floatTags struct{ computed, literal byte }
+// literalTag marks a literal that its float64 spells exactly.
+var literalTag byte
 
 // The values that have no parts.
 var (
@@ -75,9 +77,9 @@ func Bool(b bool) Value {
 }
 
 // Number returns a computed number.
-func Number(f float64) Value {
-	return Value{unsafe.Pointer(&floatTags.computed), math.Float64bits(f)}
-}
+func Number(f float64) Value { return Value{nil, ^math.Float64bits(f)} }
+
+func exactLiteral(f float64) Value { return Value{unsafe.Pointer(&literalTag), ^math.Float64bits(f)} }
 
 // Int returns a computed number.
 func Int(n int) Value { return Number(float64(n)) }
@@ -100,10 +102,10 @@ func View(text []byte) string { return unsafe.String(unsafe.SliceData(text), len
 func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
 func (v Value) isFloat() bool {
-	return uintptr(v.ptr)-uintptr(unsafe.Pointer(&floatTags)) < unsafe.Sizeof(floatTags)
+	return v.ptr == nil && v.bits > kindMask || v.ptr == unsafe.Pointer(&literalTag)
 }
 
-func (v Value) float() float64 { return math.Float64frombits(v.bits) }
+func (v Value) float() float64 { return math.Float64frombits(^v.bits) }
 
 // Kind returns the value's type.
 func (v Value) Kind() Kind {
@@ -125,7 +127,7 @@ func (v Value) Truthy() bool { return v.ptr != nil || v.bits > uint64(FalseKind)
 // Float returns the value of a number.
 func (v Value) Float() float64 {
 	if v.isFloat() {
-		return math.Float64frombits(v.bits)
+		return v.float()
 	}
 	return v.literalFloat()
 }
