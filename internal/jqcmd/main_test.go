@@ -71,6 +71,13 @@ func TestOutputBytes(t *testing.T) {
 	}
 }
 
+func TestSeqOnlyWarnsOfADamagedText(t *testing.T) {
+	stdout, stderr, status := run(t, "\x1e{\"a\":\x1e1\n", nil, "--seq", ".")
+	if stdout != "\x1e1\n" || stderr == "" || status != 0 {
+		t.Errorf("got %q, %q and status %d", stdout, stderr, status)
+	}
+}
+
 func TestColors(t *testing.T) {
 	for setting, want := range map[string]string{
 		"NO_COLOR=1":           "<1;39{><1;34\"a\"><1;39:><1;39[><0;90null><1;39,><0;39true><1;39]><1;39}>\n",

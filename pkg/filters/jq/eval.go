@@ -27,7 +27,8 @@ func (p *Program) Eval(ctx context.Context, input []byte) iter.Seq2[[]byte, erro
 		}
 		var cancelled atomic.Bool
 		defer watch(ctx, &cancelled)()
-		err := p.newMachine(&cancelled).Run(new(value.Decoder).Record(record), func(output value.Value) error {
+		m := p.newMachine(&cancelled)
+		err := m.Run(m.Decoder.Record(record), func(output value.Value) error {
 			if !yield(output.AppendJSON(nil), nil) {
 				return errLoopLeft
 			}

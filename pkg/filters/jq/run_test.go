@@ -147,3 +147,44 @@ func TestUnreadableSourceIsReportedAndPassed(t *testing.T) {
 		}
 	}
 }
+
+func TestManyTinyRecordsKeepTheirOrder(t *testing.T) {
+	const count = 100_000
+	var input strings.Builder
+	for i := range count {
+		fmt.Fprintln(&input, i)
+	}
+	program := compile(t, fmt.Sprintf("[inputs] == [range(%d)], input_line_number", count))
+	got := transcript(t, program, jq.Job{NullInput: true}, input.String())
+	if want := fmt.Sprintf("true\n%d\n{2 false} <nil>\n", count); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLargeDocument(t *testing.T) {
+	const count = 40_000
+	var members []string
+	for i := range count {
+		members = append(members, fmt.Sprintf(`"k%d":{"n":%[1]d,"text":"é\n%20[1]d","list":[1.0,null]}`, i))
+	}
+	document := `{"all":{` + strings.Join(members, ",") + "}}"
+	for filter, want := range map[string]string{
+		".":                             document,
+		".all.k7.n = 0 | .all.k7.n = 7": document,
+		"walk(.)":                       document,
+		`. as $d | [range(.all | length) | $d.all["k\(.)"].n] | add`: fmt.Sprint(count * (count - 1) / 2),
+	} {
+		for wrapped, job := range map[string]jq.Job{filter: {}, "input | " + filter: {NullInput: true}} {
+			if got := transcript(t, compile(t, wrapped), job, document); got != want+"\n{2 false} <nil>\n" {
+				t.Errorf("%s: got %d bytes that are not the expected %d", wrapped, len(got), len(want))
+			}
+		}
+	}
+}
+
+func TestStreamGivesEventsUpToTheDamage(t *testing.T) {
+	got := transcript(t, compile(t, "."), jq.Job{Stream: true}, `{"a":1,"a":[2,`)
+	if want := "[[\"a\"],1]\n[[\"a\",0],2]\nin:1: the record is cut short\n{2 false} <nil>\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"math"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/filters/jq/internal/value"
@@ -72,7 +73,7 @@ func has(v, key value.Value) (value.Value, error) {
 		_, found := v.Get(key.Text())
 		return value.Bool(found), nil
 	case isArray(v) && isNumber(key):
-		return value.Bool(key.Float() > -1 && key.Float() < float64(v.Len())), nil
+		return value.Bool(key.Float() > -1 && math.Trunc(key.Float()) < float64(v.Len())), nil
 	}
 	return fail("Cannot check whether %v has a %v key", v.Kind(), key.Kind())
 }

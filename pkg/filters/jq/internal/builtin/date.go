@@ -18,7 +18,7 @@ func dateFunctions() table {
 		"localtime/0":     breakingDown("localtime", local),
 		"strftime/1":      formatting("strftime", utc),
 		"strflocaltime/1": formatting("strflocaltime", local),
-		"strptime/1":      withArgument(parseTime),
+		"strptime/1":      {Apply: parseTime},
 	}
 }
 
@@ -89,27 +89,29 @@ func makeTime(v value.Value) (value.Value, error) {
 func formatting(name string, zone func(*Host) *time.Location) Function {
 	return Function{Apply: func(c Call) (value.Value, error) {
 		t, ok := fromBrokenDown(c.Input, zone(c.Host))
+		var err error
 		if isNumber(c.Input) {
-			var err error
 			t, err = fromSeconds(c.Input.Float(), zone(c.Host))
-			if err != nil {
-				return value.Null, err
-			}
-		} else if !ok {
-			return fail("%s/1 requires parsed datetime inputs", name)
+			ok = true
 		}
-		if !isString(c.Args[0]) {
+		switch {
+		case err != nil:
+			return value.Null, err
+		case (ok || isArray(c.Input)) && !isString(c.Args[0]):
 			return fail("%s/1 requires a string format", name)
+		case !ok:
+			return fail("%s/1 requires parsed datetime inputs", name)
 		}
 		return c.Host.String(calendar.Format(c.Host.Scratch(), t, c.Args[0].Text())), nil
 	}}
 }
 
-func parseTime(text, format value.Value) (value.Value, error) {
+func parseTime(c Call) (value.Value, error) {
+	text, format := c.Input, c.Args[0]
 	if !isString(text) || !isString(format) {
 		return fail("strptime/1 requires string inputs and arguments")
 	}
-	fields, rest, ok := calendar.Parse(text.Text(), format.Text())
+	fields, rest, ok := calendar.Parse(text.Text(), format.Text(), c.Host.Zone)
 	if !ok || rest != "" && !calendar.IsSpace(rune(rest[0])) {
 		return fail(`date "%s" does not match format "%s"`, text.Text(), format.Text())
 	}

@@ -16,9 +16,9 @@ const (
 )
 
 // Parse reads the start of text as strptime does, and returns what is left. Like
-// jq, it checks the offset of a zone but does not apply it.
-func Parse(text, format string) (fields Fields, rest string, ok bool) {
-	p := parser{text: text, Fields: Fields{Year: 1900, Weekday: unknownWeekday, YearDay: unknownYearDay}}
+// jq, it checks the offset of a zone but does not apply it. The local zone is for %s.
+func Parse(text, format string, local func() *time.Location) (fields Fields, rest string, ok bool) {
+	p := parser{text: text, local: local, Fields: Fields{Year: 1900, Weekday: unknownWeekday, YearDay: unknownYearDay}}
 	if !p.match(format) {
 		return Fields{}, "", false
 	}
@@ -27,7 +27,8 @@ func Parse(text, format string) (fields Fields, rest string, ok bool) {
 }
 
 type parser struct {
-	text string
+	text  string
+	local func() *time.Location
 	Fields
 	// seen has the letters of the conversions so far.
 	seen          [128]bool
@@ -133,7 +134,7 @@ func (p *parser) convert(letter byte) (ok bool) {
 		return p.digits() != ""
 	case 's':
 		seconds, err := strconv.ParseInt(p.digits(), 10, 56)
-		p.Fields, ok = FieldsOf(time.Unix(seconds, 0).UTC()), err == nil
+		p.Fields, ok = FieldsOf(time.Unix(seconds, 0).In(p.local())), err == nil
 	case 'Z':
 		p.skipSpace()
 		p.text = strings.TrimLeftFunc(p.text, func(r rune) bool { return !IsSpace(r) })

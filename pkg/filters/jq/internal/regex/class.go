@@ -49,7 +49,7 @@ func (t *translation) escapedSet() (set, error) {
 	switch c := t.next(); {
 	case c == "":
 		return set{}, failure("end pattern at escape")
-	case (c == "p" || c == "P") && t.rest != "":
+	case (c == "p" || c == "P") && t.skip("{"):
 		return t.property(c == "P")
 	case c == "x" && t.skip("{"):
 		var digits string
@@ -77,11 +77,9 @@ func (t *translation) takeUpTo(most int, characters string) string {
 }
 
 func (t *translation) property(negated bool) (set, error) {
-	name := t.next()
-	if name == "{" {
-		negated = negated != t.skip("^")
-		name, t.rest, _ = strings.Cut(t.rest, "}")
-	}
+	negated = negated != t.skip("^")
+	var name string
+	name, t.rest, _ = strings.Cut(t.rest, "}")
 	text, ok := posixClasses[strings.ToLower(name)]
 	if !ok {
 		text = `\p{` + name + "}"

@@ -22,9 +22,10 @@ func (b *binder) add(source *Node, name string) *Node {
 
 func (b *binder) around(body *Node) *Node { return bindAll(b.sources, b.variables, body) }
 
-// addTo returns the scope with the variables that have names.
+// addTo returns the scope with the variables that have names. Of two with one
+// name, the one that is bound first counts.
 func (b *binder) addTo(s *scope) *scope {
-	for _, v := range b.variables {
+	for _, v := range slices.Backward(b.variables) {
 		if v.Name != "" {
 			s = s.withNode(v.Name, load(v))
 		}

@@ -87,8 +87,12 @@ func (d *Draft) Value() Value {
 func (d *Draft) Set(key string, v Value) {
 	if place := d.find(key); place >= 0 {
 		d.write(place, v)
-		return
+	} else {
+		d.add(key, v)
 	}
+}
+
+func (d *Draft) add(key string, v Value) {
 	d.layout = d.layout.with(len(d.items), key)
 	d.push(v)
 }

@@ -35,8 +35,10 @@ type Encoder struct {
 	// container, and returns what to go on with. It lets a huge output be written early.
 	Spill func(dst []byte) []byte
 
-	keys   keyLog
-	margin []byte // a newline and the deepest indentation so far
+	// cannotCopy is set inside a container whose text would not do.
+	cannotCopy bool
+	keys       keyLog
+	margin     []byte // a newline and the deepest indentation so far
 }
 
 // largestCopied is the size above which a container of the input is written item
@@ -90,14 +92,28 @@ func (e *Encoder) string(dst []byte, v Value) []byte {
 }
 
 func (e *Encoder) container(dst []byte, v Value, depth int) []byte {
-	if v.bits&parsedForm != 0 && !e.SortKeys && !e.ASCII && e.Colors == nil {
-		text := (*parsedContainer)(v.ptr).text
-		if e.Spill == nil || len(text) <= largestCopied {
-			if done, ok := e.reformat(dst, text, depth); ok {
-				return done
-			}
-		}
+	if !e.mayCopy(v) {
+		return e.items(dst, v, depth)
 	}
+	if done, ok := e.reformat(dst, (*parsedContainer)(v.ptr).text, depth); ok {
+		return done
+	}
+	// Trying again at each level would take quadratic time.
+	e.cannotCopy = true
+	dst = e.items(dst, v, depth)
+	e.cannotCopy = false
+	return dst
+}
+
+// mayCopy reports whether a container is to be written from its text.
+func (e *Encoder) mayCopy(v Value) bool {
+	if v.bits&parsedForm == 0 || e.cannotCopy || e.SortKeys || e.ASCII || e.Colors != nil {
+		return false
+	}
+	return e.Spill == nil || len((*parsedContainer)(v.ptr).text) <= largestCopied
+}
+
+func (e *Encoder) items(dst []byte, v Value, depth int) []byte {
 	if v.Kind() == ArrayKind {
 		return e.array(dst, v.Items(), depth)
 	}

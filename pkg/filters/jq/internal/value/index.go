@@ -1,6 +1,10 @@
 package value
 
-import "math"
+import (
+	"math"
+	"slices"
+	"strings"
+)
 
 // maxIndex is the highest index that jq assigns to.
 const maxIndex = math.MaxInt32 >> 2
@@ -74,14 +78,23 @@ func sliceBound(key Value, name string, fallback, length int) (float64, bool) {
 }
 
 func subString(text string, key Value) (Value, error) {
-	length := CountCharacters(text)
-	start, end, err := sliceBounds(key, length)
-	if length == len(text) {
-		return String(text[start:end]), err
+	// Only a bound that counts from the end needs the true length.
+	length := len(text)
+	if slices.ContainsFunc(key.Items(), isNegative) {
+		length = CountCharacters(text)
 	}
-	text = text[skipCharacters(text, start):]
-	return String(text[:skipCharacters(text, end-start)]), err
+	start, end, err := sliceBounds(key, length)
+	part := text[skipCharacters(text, start):]
+	if end < length {
+		part = part[:skipCharacters(part, end-start)]
+	}
+	if len(part) < len(text)/16 { // It is not to keep the whole alive.
+		part = strings.Clone(part)
+	}
+	return String(part), err
 }
+
+func isNegative(v Value) bool { return v.Kind() == NumberKind && v.Float() < 0 }
 
 // occurrences returns the indices at which a run of elements starts.
 func occurrences(elements, run []Value) (Value, error) {
@@ -126,7 +139,12 @@ func with(v, key, item Value) (Value, error) {
 
 func (v Value) withMember(key string, member Value) Value {
 	d := v.Edit()
-	d.Set(key, member)
+	if place := d.find(key); place >= 0 {
+		d.write(place, member)
+	} else {
+		// A table of totals is not to keep alive the records that its keys are from.
+		d.add(strings.Clone(key), member)
+	}
 	return d.Value()
 }
 

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strconv"
 	"unicode/utf8"
 )
 
@@ -50,7 +51,7 @@ func (e *Encoder) reformat(dst []byte, text string, depth int) ([]byte, bool) {
 				continue
 			}
 			depth++
-			if depth >= MaxDepth {
+			if depth > MaxDepth {
 				return nil, false
 			}
 			e.keys.open()
@@ -90,21 +91,38 @@ func (e *Encoder) reformat(dst []byte, text string, depth int) ([]byte, bool) {
 func endOfCanonical(text string, i int) (end int, canonical bool) {
 	canonical = true
 	for {
-		i = nextSpecial(text, i)
+		i = skipOrdinary(text, i)
+		if i < len(text) && text[i] != '"' {
+			i = nextSpecial(text, i)
+		}
 		switch {
 		case i >= len(text):
 			return len(text), canonical
 		case text[i] == '"':
 			return i + 1, canonical
 		case text[i] == '\\':
-			canonical = canonical && keptEscapes[text[i+1]]
+			canonical = canonical && (keptEscapes[text[i+1]] || isControlEscape(text[i:]))
 			i += 2
 		default:
-			_, size := utf8.DecodeRuneInString(text[i:])
-			canonical = canonical && size > 1
-			i += size
+			start := i
+			for i < len(text) && text[i] >= utf8.RuneSelf {
+				i++
+			}
+			canonical = canonical && i > start && utf8.ValidString(text[start:i])
+			i = max(i, start+1)
 		}
 	}
+}
+
+// isControlEscape reports whether text starts with an escape such as \u001b that jq would write too.
+func isControlEscape(text string) bool {
+	if text[1] != 'u' {
+		return false
+	}
+	code, _ := strconv.ParseUint(text[2:6], 16, 16)
+	var room [6]byte
+	isControl := code < ' ' && shortEscapes[code] == 0 || code == 0x7f
+	return isControl && string(appendEscape(room[:0], rune(code))) == text[:6]
 }
 
 // A keyLog holds a hash of each key of the containers that are open.
