@@ -22,22 +22,23 @@ type Point struct {
 
 // A history ties the calls of the main agent to its replies.
 type history struct {
-	main   *runs.Agent
-	points []Point
-	byID   map[string]int
+	main    *runs.Agent
+	points  []Point
+	byID    map[string]int
+	partial bool
 }
 
 func newHistory(r *runs.Run) history {
-	h := history{main: r.Main, byID: map[string]int{}}
+	h := history{main: mainOf(r), byID: map[string]int{}}
 	var last *runs.Reply
 	for _, reply := range r.Story.Replies {
-		if reply.Agent != r.Main || reply.Side || reply.Tokens.Context() == 0 {
+		if reply.Agent != h.main || reply.Side || reply.Tokens.Context() == 0 {
 			continue
 		}
 		p := Point{Line: reply.Line, Tokens: reply.Tokens, Cost: reply.Cost}
 		if last != nil {
 			p.Compacted = slices.ContainsFunc(r.Story.Steps[last.Step:reply.Step], func(s runs.Step) bool {
-				return s.Kind == events.Compaction && s.Agent == r.Main && !s.Notice.Trouble
+				return s.Kind == events.Compaction && s.Agent == h.main && !s.Notice.Trouble
 			})
 			if !p.Compacted {
 				p.Missed = missed(last.Tokens, reply.Tokens)
@@ -49,6 +50,10 @@ func newHistory(r *runs.Run) history {
 		h.points = append(h.points, p)
 		last = reply
 	}
+	h.partial = len(h.byID) > 0 && slices.ContainsFunc(r.Story.Calls, func(c *runs.Call) bool {
+		_, measured := h.byID[c.Reply]
+		return c.Agent == h.main && c.Reply != "" && !measured
+	})
 	return h
 }
 
@@ -67,7 +72,7 @@ func (h history) replyOf(c *runs.Call) (index int, ok bool) {
 	if c.Agent != h.main {
 		return 0, false
 	}
-	if c.Reply != "" {
+	if c.Reply != "" && len(h.byID) > 0 {
 		index, ok = h.byID[c.Reply]
 		return index, ok
 	}
@@ -96,7 +101,7 @@ func largestOutputs(r *runs.Run, h history) []Output {
 	var outputs []Output
 	for _, c := range largest(r.Story.Calls, func(c *runs.Call) int64 { return int64(c.Outcome.Bytes) }) {
 		o := Output{Call: callOf(r, c), Bytes: c.Outcome.Bytes}
-		if i, ok := h.replyOf(c); ok && i+1 < len(h.points) && !h.points[i+1].Compacted {
+		if i, ok := h.replyOf(c); ok && !h.partial && i+1 < len(h.points) && !h.points[i+1].Compacted {
 			before, later := h.points[i].Tokens, h.points[i+1:]
 			growth := max(later[0].Tokens.Context()-before.Total(), 0)
 			// A token is at least a byte, so any further growth has another cause.
@@ -126,6 +131,9 @@ func subagents(r *runs.Run) []Subagent {
 	}
 	var all []Subagent
 	for _, a := range r.Subagents {
+		if a == mainOf(r) {
+			continue
+		}
 		s := Subagent{Label: a.Label, Description: a.Description, Status: a.Status, Calls: a.Calls()}
 		s.Tokens = spent[a].Tokens.Total()
 		s.Cost = spent[a].Cost

@@ -25,6 +25,8 @@ type Explanation struct {
 	// Context has a point for each reply of the main agent. It is empty if the
 	// agent gives no usage by reply.
 	Context []Point
+	// Partial is true if some replies give no usage, and so have no point.
+	Partial bool
 	// Outputs, Repeats, Slowest and Subagents each have the largest first.
 	Outputs   []Output
 	Repeats   []Repeat
@@ -38,6 +40,7 @@ type Explanation struct {
 // A Call says which call is meant.
 type Call struct {
 	Tool, Subject string
+	Kind          events.ToolKind
 	// Agent is the label of the subagent that made it, or empty for the main agent.
 	Agent    string
 	Line     int
@@ -48,14 +51,25 @@ type Call struct {
 }
 
 func callOf(r *runs.Run, c *runs.Call) Call {
-	call := Call{Tool: c.Tool, Subject: c.Target, Line: c.Line, Status: c.Outcome.Status, ExitCode: c.Outcome.ExitCode}
-	if c.Agent != r.Main {
+	call := Call{Tool: c.Tool, Subject: c.Target, Kind: c.Kind, Line: c.Line}
+	call.Status = c.Outcome.Status
+	call.ExitCode = c.Outcome.ExitCode
+	if c.Agent != mainOf(r) {
 		call.Agent = c.Agent.Label
 	}
 	if c.Timed {
 		call.Duration = c.Duration
 	}
 	return call
+}
+
+// mainOf returns the agent that a run is about. In a subagent's saved session, read
+// alone, that is the subagent.
+func mainOf(r *runs.Run) *runs.Agent {
+	if len(r.Main.Children) == 1 && r.Main.ShownCalls == 0 && r.Context == 0 && r.Dialect.Saved {
+		return r.Main.Children[0]
+	}
+	return r.Main
 }
 
 // A Subagent is one subagent's own part of a run.
@@ -78,13 +92,14 @@ func Of(r *runs.Run) Explanation {
 	}
 	h := newHistory(r)
 	e.Context = h.points
+	e.Partial = h.partial
 	e.Outputs = largestOutputs(r, h)
 	e.Repeats = repeats(r, h)
 	e.Slowest = slowest(r)
 	e.Subagents = subagents(r)
 	e.Time = timeOf(r)
 	for _, c := range r.Story.Calls {
-		if c.Agent == r.Main {
+		if c.Agent == h.main {
 			e.Calls = append(e.Calls, callOf(r, c))
 		}
 	}

@@ -8,8 +8,8 @@ import (
 // A Repeat is a call that one agent made more than once, with the same arguments.
 type Repeat struct {
 	Call // the first
-	// Count includes the first. Failed counts those that failed or were denied.
-	Count, Failed int
+	// Count includes the first. Failed counts those that failed, and the Denied ones too.
+	Count, Failed, Denied int
 	// SameError is true if several failed, all with the same output.
 	SameError bool
 	// Idle counts the repeats before which no file had been edited since the last one.
@@ -74,6 +74,9 @@ func (t *repeatTally) add(c *runs.Call, edits int) {
 	t.Count++
 	if status := c.Outcome.Status; status != events.CallError && status != events.CallDenied {
 		return
+	}
+	if c.Outcome.Status == events.CallDenied {
+		t.Denied++
 	}
 	t.Failed++
 	if t.Failed == 1 {

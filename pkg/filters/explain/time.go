@@ -27,9 +27,10 @@ func timeOf(r *runs.Run) (t Time) {
 	if total, known := r.Duration(); known {
 		t.Total = total
 	}
+	main := mainOf(r)
 	var last time.Time
 	for _, step := range r.Story.Steps {
-		if step.Agent != r.Main {
+		if step.Agent != main {
 			continue
 		}
 		if step.Kind == events.Retry {
@@ -50,14 +51,14 @@ func timeOf(r *runs.Run) (t Time) {
 	t.Split = t.Total > 0 && r.ShowsSteps()
 	for _, c := range r.Story.Calls {
 		switch {
-		case c.Agent != r.Main, c.Subagent != nil && c.Subagent.Timed:
+		case c.Agent != main, c.Subagent != nil && c.Subagent.Timed:
 		case c.Timed:
 			tools = append(tools, interval{c.Started, c.Started.Add(c.Duration)})
 		case c.Outcome.Status == events.CallOK, c.Outcome.Status == events.CallError:
 			t.Split = false
 		}
 	}
-	for _, a := range r.Main.Children {
+	for _, a := range main.Children {
 		if a.Timed && !a.Started.IsZero() {
 			all = append(all, interval{a.Started, a.Started.Add(a.Duration)})
 		} else if a.Timed {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/changes"
 	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
@@ -27,14 +28,15 @@ const (
 // cost, and the answer and agents of the last few runs. All of an agent's text
 // stands in code, where Markdown has no markup.
 func NewSummary(w *bufio.Writer, guard safe.Guard) render.View {
-	return &summaryView{Guard: guard, w: w}
+	return &summaryView{Guard: guard, w: w, touched: changes.Touched{}}
 }
 
 type summaryView struct {
 	render.Base
 	safe.Guard
-	w      *bufio.Writer
-	latest []*runs.Run
+	w       *bufio.Writer
+	latest  []*runs.Run
+	touched changes.Touched
 }
 
 func (v *summaryView) Want() render.Want {
@@ -42,7 +44,11 @@ func (v *summaryView) Want() render.Want {
 }
 
 func (v *summaryView) Observe(u *runs.Update) {
+	v.touched.Observe(u)
 	if u.Kind == runs.RunEnded {
+		if len(v.latest) == summaryRuns {
+			delete(v.touched, v.latest[0].Number)
+		}
 		v.latest = append(v.latest[max(len(v.latest)+1-summaryRuns, 0):], u.Run)
 	}
 }
@@ -63,6 +69,9 @@ func (v *summaryView) Finish(verdict filters.Verdict) {
 		}
 		if answer := phrase.Answer(v.Guard, r, summaryBlockBytes); answer != "" {
 			v.println("### Answer", of, "\n\n", codeBlock(answer))
+		}
+		if files := phrase.ChangedFiles(v.Guard, v.touched[r.Number].List(), 200); files != "" {
+			v.println("### Files", of, "\n\n", codeSpan(files), "\n")
 		}
 		tree := strings.Join(term.Style{Guard: v.Guard}.AgentTree(r), "\n")
 		v.println("### Agents", of, "\n\n", codeBlock(v.Excerpt(tree, summaryBlockBytes, "")))

@@ -32,6 +32,7 @@ func (v *traceView) Want() render.Want {
 func (v *traceView) Observe(u *runs.Update) {
 	for _, c := range v.filter.Calls(u) {
 		addCall(&v.row, v.Guard, c)
+		v.row.number("run", u.Run.Number)
 		v.row.text("session_id", v.Name(u.Run.Session))
 		v.row.writeLine(v.w)
 	}

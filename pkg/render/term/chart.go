@@ -33,7 +33,7 @@ func chartColumns(points []explain.Point, most int) []column {
 
 // printContextChart draws the context of each reply, with its compactions and cache misses.
 func (p printer) printContextChart(points []explain.Point) {
-	if len(points) < 2 {
+	if len(points) < 3 {
 		return
 	}
 	room := min(p.columns(), proseColumns) - chartLabel - 2

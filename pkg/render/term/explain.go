@@ -28,15 +28,16 @@ const (
 // An explained run is an explanation with the verdict.
 type explained struct {
 	explain.Explanation
-	outcome filters.Outcome
-	cause   filters.Check
-	failure *filters.Finding
+	outcome  filters.Outcome
+	cause    filters.Check
+	failure  *filters.Finding // the first
+	failures int
 }
 
 func explainRun(r *runs.Run, v filters.Verdict) *explained {
-	e := &explained{Explanation: explain.Of(r), outcome: v.Outcome, cause: v.Cause}
-	at := slices.IndexFunc(v.Findings, func(f filters.Finding) bool { return f.Check == v.Cause && f.Level == filters.LevelFail })
-	if at >= 0 && v.Outcome == filters.Fail {
+	e := &explained{Explanation: explain.Of(r), outcome: v.Outcome, cause: v.Cause, failures: v.Failures}
+	isCause := func(f filters.Finding) bool { return f.Check == v.Cause && f.Level == filters.LevelFail }
+	if at := slices.IndexFunc(v.Findings, isCause); at >= 0 && v.Outcome == filters.Fail {
 		e.failure = new(v.Findings[at])
 	}
 	return e
@@ -132,7 +133,11 @@ func (p printer) printExplanation(e *explained) {
 	p.println(p.fit(title + "  " + p.paint(faint, phrase.Join(" · ", e.CLI, p.Name(e.Model), p.Name(e.Session)))))
 	if e.failure != nil {
 		p.println()
-		p.printProse(plain, sentence(phrase.Finding(p.Guard, *e.failure)))
+		text := sentence(p.Line(phrase.Finding(p.Guard, *e.failure), 2*proseColumns))
+		if e.failures > 1 {
+			text += " streamq gate lists all " + phrase.Plural(e.failures, "failure") + "."
+		}
+		p.printProse(plain, text)
 	}
 	for _, paragraph := range phrase.Diagnosis(p.Guard, &e.Explanation) {
 		p.println()
@@ -169,7 +174,8 @@ func (s Style) newSection(align, title string, heads ...string) *table {
 }
 
 func (s Style) callCell(c explain.Call) string {
-	return "  " + phrase.Join(" ", s.paint(cyan, c.Agent), s.Name(phrase.ToolName(c.Tool)), s.Detail(c.Subject, 80))
+	call := phrase.Join(" ", s.Name(phrase.ToolName(c.Tool)), s.Detail(c.Subject, 80))
+	return "  " + phrase.Join(" › ", s.paint(cyan, c.Agent), call)
 }
 
 // ifAny writes a count, or nothing for 0.
@@ -189,8 +195,8 @@ func tokensIfAny(n int64) string {
 
 func (p printer) printOutputs(outputs []explain.Output) {
 	t := p.newSection("lrrr", "Largest outputs", "Size", "Tokens", "From reply")
-	for i, o := range outputs[:min(len(outputs), explainedRows)] {
-		if i == 0 || o.Bytes >= outputs[0].Bytes/100 {
+	for _, o := range outputs[:min(len(outputs), explainedRows)] {
+		if o.Bytes >= max(1000, outputs[0].Bytes/100) {
 			t.add(p.callCell(o.Call), phrase.Bytes(o.Bytes), tokensIfAny(o.Tokens), ifAny(o.Reply))
 		}
 	}

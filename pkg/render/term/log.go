@@ -6,6 +6,7 @@ import (
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/changes"
 	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/cells"
@@ -47,11 +48,12 @@ type Log struct {
 	// unsummed holds the numbers of the runs that have started and have no receipt yet.
 	unsummed      map[int]bool
 	looseFindings []filters.Finding
+	touched       changes.Touched
 }
 
 // NewLog returns the view.
 func NewLog(w *bufio.Writer, style Style, options LogOptions) *Log {
-	return &Log{printer: printer{style, w}, LogOptions: options, unsummed: map[int]bool{}}
+	return &Log{printer: printer{style, w}, LogOptions: options, unsummed: map[int]bool{}, touched: changes.Touched{}}
 }
 
 // Want implements [render.View].
@@ -86,6 +88,7 @@ func (l *Log) Observe(u *runs.Update) {
 		l.monitor = monitor{run: u.Run}
 		l.plan = ""
 	case runs.CallEnded:
+		l.touched.Observe(u)
 		l.printCall(u.Run, u.Call)
 	case runs.CallDenied:
 		if u.Call.WasError || u.Call.Hidden && !l.monitor.denials[u.Call.ID] {

@@ -68,6 +68,10 @@ func (l *Log) printReceipt(of receipt) {
 	r := of.run
 	l.printFindingsUnderRule(of.verdict.Findings)
 	l.printTimeline(r)
+	if files := phrase.ChangedFiles(l.Guard, l.touched[r.Number].List(), 120); files != "" {
+		l.printWrapped("  ", "    ", faint, files)
+	}
+	delete(l.touched, r.Number)
 	l.printHeadline(of.verdict, of.name)
 	if r.Session != "" {
 		l.println("  ", l.paint(faint, r.Dialect.Launch.ResumeCommand+" "+safe.ShellWord(l.Name(r.Session))))

@@ -2,16 +2,18 @@ package term
 
 import (
 	"bufio"
+	"strconv"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
 // NewTrace returns the view of one line for each tool call.
 func NewTrace(w *bufio.Writer, style Style, filter pick.Trace) render.View {
-	return &traceView{printer: printer{style, w}, filter: filter}
+	return &traceView{printer: printer{style, w}, filter: filter, run: 1}
 }
 
 type traceView struct {
@@ -19,6 +21,8 @@ type traceView struct {
 	printer
 	filter pick.Trace
 	line   []byte
+	// run is the number of the run whose call was printed last, or 1 at first.
+	run int
 }
 
 func (v *traceView) Want() render.Want {
@@ -28,6 +32,10 @@ func (v *traceView) Want() render.Want {
 
 func (v *traceView) Observe(u *runs.Update) {
 	for _, c := range v.filter.Calls(u) {
+		if u.Run.Number != v.run {
+			v.run = u.Run.Number
+			v.println(v.fit(v.paint(faint, "── "+phrase.Join(" · ", "run "+strconv.Itoa(v.run), v.Name(u.Run.Session)))))
+		}
 		st := v.callStep(u.Run, c)
 		if c.Outcome.Status == events.CallError && c.Outcome.ExitCode == 0 {
 			st.reason = c.Outcome.Output

@@ -92,6 +92,9 @@ func (d diagnosis) spending() string {
 	first, peak := d.Context[0].Tokens.Context(), d.PeakContext()
 	replies := Grouped(int64(len(d.Context))) + " replies"
 	switch {
+	case d.Partial:
+		const format = "%s. Not all of its replies give their usage; the largest context among the %d that do was %s."
+		return fmt.Sprintf(format, text, len(d.Context), Rounded(peak))
 	case len(d.Context) == 1:
 		return fmt.Sprintf("%s. Its one reply had a context of %s.", text, Rounded(first))
 	case peak-first < peak/5:
@@ -106,12 +109,6 @@ func (d diagnosis) spending() string {
 // outputs names the few outputs that made much of the context.
 func (d diagnosis) outputs() string {
 	const largeBytes, fewTokens, most = 16_000, 2000, 3
-	if len(d.Context) == 0 {
-		if len(d.Outputs) == 0 || d.Outputs[0].Bytes < largeBytes {
-			return ""
-		}
-		return fmt.Sprintf("Its largest output was %s, from %s.", Bytes(d.Outputs[0].Bytes), CallName(d.Guard, d.Outputs[0].Call))
-	}
 	var names []string
 	var added, resent int64
 	for _, o := range d.Outputs {
@@ -122,7 +119,11 @@ func (d diagnosis) outputs() string {
 		}
 	}
 	if len(names) == 0 || d.Totals.Tokens.Context() == 0 {
-		return ""
+		if len(d.Outputs) == 0 || d.Outputs[0].Bytes < largeBytes {
+			return ""
+		}
+		top := d.Outputs[0]
+		return fmt.Sprintf("Its largest output was %s, from %s.", Bytes(top.Bytes), CallName(d.Guard, top.Call))
 	}
 	subject, pronoun := "One large output", "it"
 	if len(names) > 1 {
@@ -164,7 +165,7 @@ func (d diagnosis) cache() string {
 	if n := d.Totals.Compactions; n > 0 {
 		compacted = "The context was compacted " + times(n) + "."
 	}
-	if misses > 0 {
+	if misses > 0 && !d.Partial {
 		lost = fmt.Sprintf("The cache was missed %s, so %s tokens were paid for anew.", times(misses), Rounded(missed))
 	} else if t := d.Totals.Tokens; len(d.Context) > 3 && t.CacheRead == 0 {
 		lost = "None of it came from a cache."
@@ -185,10 +186,12 @@ func (d diagnosis) repeats() string {
 			who = "Subagent " + r.Agent
 		}
 		text := fmt.Sprintf("%s called %s %s", who, CallName(d.Guard, r.Call), times(r.Count))
-		if r.Idle == r.Count-1 {
+		if r.Idle == r.Count-1 && r.Denied == 0 && r.Kind != events.EditTool && r.Kind != events.WriteTool {
 			text += ", with no edit in between"
 		}
 		switch {
+		case r.Denied == r.Count:
+			text += ", and was denied every time"
 		case r.Failed == r.Count && r.SameError:
 			text += ", and got the same failure every time"
 		case r.Failed == r.Count:
@@ -250,7 +253,10 @@ func (d diagnosis) subagents() string {
 		text += " (" + part + ")"
 	}
 	if top := d.Subagents[0]; len(d.Subagents) > 1 {
-		text += ", " + top.Label + " the most with " + Rounded(top.Tokens)
+		text += ". The largest, " + top.Label + ", used " + Rounded(top.Tokens)
+		if top.Cost.Known {
+			text += " (" + Cost(top.Cost) + ")"
+		}
 	}
 	return text + "."
 }
@@ -297,8 +303,17 @@ func (d diagnosis) time() string {
 }
 
 func (d diagnosis) slowCall() string {
-	if len(d.Slowest) == 0 || d.Slowest[0].Duration < max(time.Second, (d.Time.Total-d.Time.User)/5) {
-		return ""
+	notable := max(time.Second, (d.Time.Total-d.Time.User)/5)
+	var sum time.Duration
+	for i, c := range d.Slowest[:min(len(d.Slowest), 3)] {
+		sum += c.Duration
+		switch name := CallName(d.Guard, d.Slowest[0]); {
+		case sum < notable || c.Duration < time.Second:
+		case i == 0:
+			return fmt.Sprintf("One call took %s: %s.", Duration(sum), name)
+		default:
+			return fmt.Sprintf("Its %d slowest calls took %s, led by %s.", i+1, Duration(sum), name)
+		}
 	}
-	return fmt.Sprintf("One call took %s: %s.", Duration(d.Slowest[0].Duration), CallName(d.Guard, d.Slowest[0]))
+	return ""
 }
