@@ -40,7 +40,7 @@ func testForbidTool(t trial) {
 	switch {
 	case t.saw(events.Noise):
 		foreign := t.Event.Fault.Foreign
-		if foreign != nil && foreign.MayBeCall && t.verdict.NotChecked[ForbidTool] == "" {
+		if foreign != nil && foreign.MayBeCall && t.notChecked == "" {
 			t.cannotCheck(explainGap(runs.Gap{Kind: runs.UnknownRecord, Name: foreign.Type, Line: t.Event.Line}))
 		}
 	case t.atEnd():

@@ -11,6 +11,7 @@ import (
 // needLoad notes that the check cannot be made, unless the run says what it loaded.
 func (t trial) needLoad() {
 	switch r := t.Run; {
+	case t.isListedAsNotChecked():
 	case r.Setup == nil, r.Dialect.Attended:
 		t.cannotCheck("the input has no init event", "")
 	case !r.Dialect.Shows.Has(events.ShowsLoad):
@@ -19,14 +20,14 @@ func (t trial) needLoad() {
 }
 
 // loaded returns the setup of an init that lists what was loaded, and else an empty one.
-func (t trial) loaded() *events.Setup {
+func (t trial) loaded() events.Setup {
 	if t.atEnd() {
 		t.needLoad()
 	}
 	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(events.ShowsLoad) {
-		return t.Event.Setup
+		return *t.Event.Setup
 	}
-	return new(events.Setup)
+	return events.Setup{}
 }
 
 func testPlugins(t trial) {
@@ -61,7 +62,7 @@ func testServersNotReady(t trial) {
 	t.findServers(t.loaded(), events.ServerWaiting, "Its tools may be missing. Insist on it with --require-mcp.")
 }
 
-func (t trial) findServers(setup *events.Setup, state events.ServerState, advice string) {
+func (t trial) findServers(setup events.Setup, state events.ServerState, advice string) {
 	for _, server := range setup.Servers {
 		if server.State == state {
 			t.findOnce(Finding{Message: "MCP server " + server.Name + " has the status " + server.Status, Advice: advice})

@@ -35,7 +35,7 @@ func aboutCall(c *runs.Call, what string) Finding {
 func testDenied(t trial) {
 	r, c := t.Run, t.Call
 	if t.atEnd() {
-		if !r.Dialect.Shows.Has(events.ShowsDenials) {
+		if !r.Dialect.Shows.Has(events.ShowsDenials) && !t.isListedAsNotChecked() {
 			t.cannotCheck(r.Dialect.Title+" does not report every denial", "")
 		}
 		return

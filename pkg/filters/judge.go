@@ -51,6 +51,8 @@ type check struct {
 	named, allowed bool
 	// made is true once it has a finding, or was reported as passed.
 	made bool
+	// notChecked says why the input could not support it, if so.
+	notChecked string
 }
 
 // runState is what the judge remembers of a run.
@@ -80,7 +82,6 @@ func NewJudge(policy Policy) (*Judge, error) {
 	j := &Judge{
 		policy:    compiled,
 		stats:     stats.New(stats.Options{}),
-		verdict:   Verdict{NotChecked: map[Check]string{}},
 		open:      map[*runs.Run]*runState{},
 		undecided: map[int]Level{},
 		processes: map[string]*processState{},
@@ -169,6 +170,7 @@ func (j *Judge) VerdictOf(r *runs.Run) Verdict {
 func (j *Judge) Verdict() Verdict {
 	v := &j.verdict
 	v.Totals = j.stats.Totals()
+	v.NotChecked = map[Check]string{}
 	for _, c := range j.due[inputEnd] {
 		if j.latest != nil || c.check == NoEvents {
 			c.test(trial{Judge: j, check: c})
@@ -180,7 +182,10 @@ func (j *Judge) Verdict() Verdict {
 		}
 		v.Checks = append(v.Checks, c.check)
 		if j.latest == nil && !c.made && c.check != Noise && c.check != Damaged {
-			v.NotChecked[c.check] = "there are no events"
+			c.notChecked = "there are no events"
+		}
+		if c.notChecked != "" {
+			v.NotChecked[c.check] = c.notChecked
 		}
 	}
 	v.decide()

@@ -137,7 +137,9 @@ func (t trial) forgive(earlier *processState) {
 	t.anyEnded = slices.ContainsFunc(t.verdict.Findings, func(f Finding) bool {
 		return f.Level == LevelFail && t.inForce(f.Check).traits.has(ends)
 	})
-	clear(t.verdict.NotChecked)
+	for _, c := range t.checks {
+		c.notChecked = ""
+	}
 	t.process.earlier = earlier.latest
 	for _, f := range earlier.unsaid {
 		trial{Judge: t.Judge, check: t.inForce(f.Check), Update: t.Update, process: t.process}.find(f)

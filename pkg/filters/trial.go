@@ -115,10 +115,13 @@ func (t trial) record(f Finding, level Level) {
 	}
 }
 
+// isListedAsNotChecked reports whether another reason why the check cannot be made would change nothing.
+func (t trial) isListedAsNotChecked() bool { return t.notChecked != "" && !t.named }
+
 // cannotCheck notes that the input cannot support the check. If the user asked
 // for it by name, it then fails, with advice on what would let it be checked.
 func (t trial) cannotCheck(reason, advice string) {
-	t.verdict.NotChecked[t.check.check] = reason
+	t.notChecked = reason
 	if !t.named {
 		return
 	}
