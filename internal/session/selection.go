@@ -57,8 +57,8 @@ func (s *selector) keeps(u *runs.Update) bool {
 		u = u.Inner
 	}
 	if u.Run == nil {
-		// Of what lies outside the runs, only a failure to read concerns the ones that are picked.
-		return u.Event.Kind == events.SourceEnd && (u.Event.Dialect != nil || u.Event.Fault != nil || s.last == 0)
+		// What could not be read may have been a part of any run.
+		return u.Event.Kind == events.SourceEnd || u.Event.Kind == events.Damage
 	}
 	if u.Kind == runs.RunStarted {
 		s.last = max(s.last, u.Run.Number)

@@ -144,6 +144,12 @@ func (e excerpt) lines() (text string, skipped int) {
 	return text, skipped
 }
 
+// shows reports whether the excerpt is this very text.
+func (e excerpt) shows(text string) bool {
+	lines, _ := e.lines()
+	return lines == text
+}
+
 func cutNumber(line string) (n int, rest string, ok bool) {
 	line = strings.TrimLeft(line, " ")
 	rest = strings.TrimLeft(line, "0123456789")

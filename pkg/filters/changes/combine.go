@@ -55,7 +55,7 @@ func then(first, next events.ChangeAction) events.ChangeAction {
 	switch {
 	case first == "":
 		return next
-	case next == events.FileDeleted && first == events.FileAdded:
+	case next == events.FileDeleted && isNew:
 		return ""
 	case next == events.FileDeleted:
 		return next
@@ -87,10 +87,11 @@ func (p *pass) extend(e edit) bool {
 	}
 	text := p.after
 	replacesAll := e.After != nil || e.Action == events.FileDeleted
-	if e.Before != nil && p.isWhole {
+	switch {
+	case p.isWhole && e.Before != nil:
 		text = *e.Before
-	} else if replacesAll && !p.isWhole {
-		return false
+	case !p.isWhole && (replacesAll || e.Before != nil || e.seen != nil && !e.seen.shows(text)):
+		return false // The edit brings text that serves it better.
 	}
 	after, ok := apply(e.Change, text)
 	if ok {
