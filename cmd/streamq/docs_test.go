@@ -22,7 +22,7 @@ var codeBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
 // succeed, and a console block must print what it shows.
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	for _, page := range []string{"README.md", "docs/commands.md", "docs/ci.md", "docs/agents.md"} {
+	for _, page := range []string{"README.md", "docs/commands.md", "docs/ci.md", "docs/agents.md", "docs/questions.md"} {
 		text, err := os.ReadFile("../../" + page)
 		must(err)
 		for _, block := range codeBlock.FindAllStringSubmatch(string(text), -1) {
