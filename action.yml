@@ -3,7 +3,9 @@ description: Run a coding agent, show a readable log, and fail the job if the ru
 
 inputs:
   run:
-    description: The agent's command line, in bash syntax. Without it and without file, streamq is only installed.
+    description: >-
+      A bash script that starts the agent and leaves its stdout alone, such as git diff | claude -p "Review this".
+      Without it and without file, streamq is only installed.
   file:
     description: A saved log to judge, in place of run.
   flags:
@@ -14,10 +16,13 @@ outputs:
     description: pass, fail or unknown.
     value: ${{ steps.gate.outputs.verdict }}
   retryable:
-    description: true if the run failed only for a reason worth retrying.
+    description: true if the run failed only for a reason that passes with time.
     value: ${{ steps.gate.outputs.retryable }}
+  retry_at:
+    description: When the agent's limit resets (RFC 3339), or empty.
+    value: ${{ steps.gate.outputs.retry_at }}
   cost_usd:
-    description: The cost that the agent reported, or empty.
+    description: The cost, reported or estimated, or empty if it is unknown.
     value: ${{ steps.gate.outputs.cost_usd }}
   session_id:
     description: The id to resume the session with.
@@ -29,11 +34,27 @@ outputs:
 runs:
   using: composite
   steps:
-    # The Go that runners come with fetches the version that go.mod names.
+    # From 1.21 on, any Go fetches the version that go.mod names. The job's own is left in place.
+    - name: Look for Go
+      id: go
+      shell: bash
+      run: |
+        if [ -z "$(go env GOTOOLCHAIN 2>/dev/null)" ]; then
+          echo missing=true >> "$GITHUB_OUTPUT"
+        fi
+
+    - name: Install Go
+      if: steps.go.outputs.missing == 'true'
+      uses: actions/setup-go@v6
+      with:
+        go-version: stable
+        cache: false
+
     - name: Build streamq
       shell: bash
       env:
         GOTOOLCHAIN: auto
+        GOWORK: "off"
         CGO_ENABLED: "0"
       run: |
         go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/streamq/" ./cmd/streamq
@@ -48,9 +69,13 @@ runs:
         STREAMQ_FILE: ${{ inputs.file }}
         STREAMQ_FLAGS: ${{ inputs.flags }}
       run: |
-        eval "flags=($STREAMQ_FLAGS)"
+        if [ -n "$STREAMQ_RUN" ] && [ -n "$STREAMQ_FILE" ]; then
+          echo "streamq: give the action run or file, not both" >&2
+          exit 2
+        fi
+        eval "flags=($STREAMQ_FLAGS
+        )"
         if [ -n "$STREAMQ_RUN" ]; then
-          eval "agent=($STREAMQ_RUN)"
-          exec streamq run "${flags[@]}" -- "${agent[@]}"
+          exec streamq run "${flags[@]}" -- "$BASH" -eo pipefail -c "$STREAMQ_RUN"
         fi
         exec streamq gate "${flags[@]}" -- "$STREAMQ_FILE"
