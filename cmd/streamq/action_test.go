@@ -55,6 +55,10 @@ func TestActionJudgesTheRun(t *testing.T) {
 		{run: "claude -p hi > lost.jsonl", status: 1, want: "no-events"},
 		{run: "AGENT_PLAYS=claude/api-429-exhausted.jsonl claude -p hi", status: 75, want: "retryable=true"},
 		{run: "claude -p hi", flags: "--strict\n--assert-output '.blockers == 1' # why", status: 1, want: "is false"},
+		{
+			run:   `echo the diff | AGENT_PLAYS="claude/api-429-exhausted.jsonl $AGENT_PLAYS" claude -p hi`,
+			flags: "--log run.jsonl --retry 1 --retry-delay 1ms", want: `(?s)the diff.*the diff.*verdict=pass.*retry_at=`,
+		},
 		{file: log, status: 1, want: "denied"},
 		{file: log, flags: "--allow denied", want: "verdict=pass"},
 		{run: "claude", file: log, status: 2, want: "not both"},
