@@ -64,7 +64,7 @@ func (r *router) takeStranger(record ndjson.Record) {
 	v := r.parser.Parse(record.Text)
 	unknown := events.Describe(v)
 	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.Line, Raw: record.Text}}
-	inRun := r.current != nil && !r.current.closed && !r.current.dialect.Attended
+	inRun := r.current != nil && !r.current.mayHaveEnded() && !r.current.dialect.Attended
 	switch {
 	case !inRun:
 		e.Kind = events.Noise

@@ -97,6 +97,9 @@ func (r *router) deliver(s *session, decoded []events.Event) {
 			s.state.Next(&decoded[i], s.emit)
 		}
 	}
+	if s.mayHaveEnded() {
+		r.listFinished(s)
+	}
 }
 
 // emitAside passes on an event that no dialect decoded, as part of the current session if there is one.

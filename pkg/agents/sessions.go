@@ -24,6 +24,21 @@ type session struct {
 	// state is nil if the dialect has none.
 	state events.Session
 	emit  func(*events.Event)
+	// listed is true while it is among the finished sessions.
+	listed bool
+}
+
+// mayHaveEnded reports whether the session's run can be over.
+func (s *session) mayHaveEnded() bool {
+	open, isOpenEnded := s.state.(events.OpenEnded)
+	return s.closed || isOpenEnded && open.MayHaveEnded()
+}
+
+func (r *router) listFinished(s *session) {
+	if !s.listed {
+		s.listed = true
+		r.finished = append(r.finished, s)
+	}
 }
 
 type sessionKey struct {
@@ -37,7 +52,7 @@ type sessions struct {
 	named   map[sessionKey]*session
 	// latest holds each dialect's last session, which records without an id belong to.
 	latest map[*events.Dialect]*session
-	// finished holds the sessions that had a result since a new one began.
+	// finished holds the sessions that had a result, or may have ended without one, since a new one began.
 	finished []*session
 	// past keeps only the dialect of a finished session, in case it goes on.
 	past map[sessionKey]pastSession
@@ -155,10 +170,11 @@ func (r *router) begin(o offer) *session {
 	}
 	for _, s := range r.finished {
 		key := sessionKey{s.dialect, s.id}
-		if s.closed && s.id != "" && r.named[key] == s && s.dialect.Shows.Has(events.ShowsSession) {
+		if s.mayHaveEnded() && s.id != "" && r.named[key] == s && s.dialect.Shows.Has(events.ShowsSession) {
 			r.forget(s)
 			put(&r.past, key, pastSession{s.number, s.certain})
 		}
+		s.listed = false
 	}
 	r.finished = r.finished[:0]
 	r.numbered++
@@ -181,9 +197,7 @@ func (r *router) open(s *session) *session {
 		case events.Reset:
 			s.renames = true
 		case events.Result:
-			if !s.closed {
-				r.finished = append(r.finished, s)
-			}
+			r.listFinished(s)
 			s.closed = true
 			stepped = true
 		case events.Init, events.ReplyStart, events.Text, events.ToolCall, events.Prompt:
@@ -193,6 +207,10 @@ func (r *router) open(s *session) *session {
 		}
 		s.stamp(e)
 		r.emit(e)
+		if e.Kind == events.SessionEnd && s.state != nil {
+			r.numbered++
+			s.number = r.numbered
+		}
 	}
 	put(&r.named, sessionKey{s.dialect, s.id}, s)
 	return s

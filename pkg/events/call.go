@@ -1,6 +1,10 @@
 package events
 
-import "github.com/streamq/streamq/pkg/ndjson"
+import (
+	"time"
+
+	"github.com/streamq/streamq/pkg/ndjson"
+)
 
 // A Call is an agent's request to run a tool.
 type Call struct {
@@ -75,6 +79,9 @@ type Outcome struct {
 	Bytes int
 	// ExitCode is that of a command; 0 if the agent gives none.
 	ExitCode int
+	// Duration is how long the agent says that the call took, if Timed.
+	Duration time.Duration
+	Timed    bool
 	// Changes are what the agent says happened to the files of [Call.Changes], in their order.
 	Changes []Change
 	// TodoID names the item that the call added to the plan.

@@ -18,6 +18,7 @@ type Setup struct {
 type Server struct {
 	Name, Status string
 	State        ServerState
+	Error        string // why it failed, if the agent says
 }
 
 // ServerState is whether a server can be used.

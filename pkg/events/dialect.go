@@ -31,7 +31,7 @@ type Dialect struct {
 }
 
 // A Sight is a set of things that a format tells.
-type Sight uint8
+type Sight uint16
 
 // What a format can tell.
 const (
@@ -42,10 +42,13 @@ const (
 	ShowsAllUsage                        // and they add up to the total, which no report then has to give
 	ShowsSubagentUsage                   // totals include what subagents used
 	ShowsLifetimeUsage                   // a report's Totals never start again, not even when the session is resumed
+	ShowsServers                         // Init lists the servers, if nothing else that was loaded
+	ShowsMainDenials                     // as ShowsDenials, but for the main agent alone
+	ShowsSessionLast                     // only the result names the session
 )
 
-// Has reports whether s includes part.
-func (s Sight) Has(part Sight) bool { return s&part != 0 }
+// Has reports whether s includes any of parts.
+func (s Sight) Has(parts Sight) bool { return s&parts != 0 }
 
 // A Record is one JSON value of the input.
 type Record struct {
@@ -92,8 +95,18 @@ const (
 // and start a new one, so it need remember no more than a turn.
 type Session interface {
 	// Next takes an event, and emits it, a changed one, several or none. It must
-	// clone an event to keep it.
+	// clone an event to keep it. Where records name no session, it may emit
+	// SessionEnd to say that what follows is of a new one.
 	Next(e *Event, emit func(*Event))
 	// End emits whatever was held back.
 	End(emit func(*Event))
+}
+
+// An OpenEnded session is of a format that has no last record, so that it is End
+// which emits the result.
+type OpenEnded interface {
+	Session
+	// MayHaveEnded reports whether a run can end with the records so far. If
+	// another session then begins, the reader ends this one.
+	MayHaveEnded() bool
 }

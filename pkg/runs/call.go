@@ -114,7 +114,7 @@ func (f *fold) startCall(r *Run, agent *Agent, request *events.Call) *Call {
 	f.leaveDraft(r, agent)
 	if agent == r.Main {
 		s.answer.reset()
-		s.turn.noteCall()
+		s.turn.noteCall(request.Reply)
 	}
 	c := f.newCall(r, agent, request)
 	s.shownCalls++
@@ -151,6 +151,10 @@ func (f *fold) takeOutcome(r *Run, agent *Agent, outcome *events.Outcome) *Call 
 	// Where only results have a time, the gap between two includes the model's.
 	c.Duration = f.now.Sub(c.Started)
 	c.Timed = c.startTimed && f.timed && (s.isMeasurable(c.Duration) || c.Duration == 0 && !s.clocked)
+	if outcome.Timed {
+		c.Duration = outcome.Duration
+		c.Timed = true
+	}
 	c.mergeChanges()
 	r.countOutcome(c)
 	f.returnFromSpawn(r, c)

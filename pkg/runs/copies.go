@@ -77,13 +77,19 @@ func (f *fold) take(e *events.Event) {
 		f.endSession(e.SessionNumber)
 	case e.Kind.IsOfProcess():
 		f.takeProcessEvent(e)
-	case e.Session == "", e.Kind == events.Noise, e.Kind == events.Damage:
+	case e.Session == "" && !awaitsName(e), e.Kind == events.Noise, e.Kind == events.Damage:
 		f.apply(e)
 	case e.Dialect.Saved:
 		f.takeRow(e)
 	default:
 		f.takeStep(e)
 	}
+}
+
+// awaitsName reports whether an event's session will get its id only with its
+// result. Until then, it may be any session that was read before.
+func awaitsName(e *events.Event) bool {
+	return e.Session == "" && e.Dialect != nil && e.Dialect.Shows.Has(events.ShowsSessionLast)
 }
 
 // takeRow drops what an earlier saved row has said. If the session was read
@@ -121,7 +127,7 @@ func (f *fold) traceOf(e *events.Event) *turnTrace {
 
 func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
 	*t = turnTrace{session: e.SessionNumber, chain: sessionKey(e), isNew: f.isNewAttempt(e)}
-	t.holding = !e.Dialect.Saved && !t.isNew && f.history.knows(e)
+	t.holding = !e.Dialect.Saved && !t.isNew && (awaitsName(e) || f.history.knows(e))
 	if e.Process != nil {
 		t.process = e.Process.ID
 	}

@@ -47,6 +47,9 @@ func (f *fold) runOf(e *events.Event) *Run {
 	if r.Session != e.Session {
 		r.Session = e.Session
 		r.state.past = f.history.session(e)
+		if e.Dialect.Shows.Has(events.ShowsSessionLast) {
+			r.state.past.claim(r)
+		}
 		r.state.past.number = r.Number
 		if r.Process != nil {
 			r.state.past.process = r.Process.ID

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -14,6 +15,29 @@ type draft struct {
 	thinking bool
 	reply    string // empty if the agent's ids cannot be matched
 	complete bool   // the reply ended as it should
+	// These hold the reply's drafts that deltas of the other kind came after. Their whole blocks may yet come.
+	leftText, leftThinking []byte
+}
+
+func (d *draft) left(thinking bool) *[]byte {
+	if thinking {
+		return &d.leftThinking
+	}
+	return &d.leftText
+}
+
+// takeLeft reports whether a whole block repeats a draft that was left, and then forgets that draft.
+func (d *draft) takeLeft(text string, thinking bool) bool {
+	left := d.left(thinking)
+	if len(*left) == 0 {
+		return false
+	}
+	rest, repeats := bytes.CutPrefix(bytes.TrimSpace(*left), []byte(strings.TrimSpace(text)))
+	*left = nil
+	if repeats {
+		*left = rest
+	}
+	return repeats
 }
 
 func (f *fold) applyText(r *Run, agent *Agent, e *events.Event) {
@@ -21,14 +45,15 @@ func (f *fold) applyText(r *Run, agent *Agent, e *events.Event) {
 	switch e.Kind {
 	case events.ReplyStart:
 		f.leaveDraft(r, agent)
-		d.reply = e.Block.Reply
-		d.complete = false
+		*d = draft{text: d.text, thinking: d.thinking, reply: e.Block.Reply}
 	case events.ReplyEnd:
 		d.complete = true
 	case events.ReplyCut, events.Failure:
 		f.abandonDraft(r, agent)
 	case events.TextDelta, events.ThinkingDelta:
 		if thinking := e.Kind == events.ThinkingDelta; thinking != d.thinking {
+			left := d.left(d.thinking)
+			*left = append(*left, d.text...)
 			f.endBlock(r, agent)
 			d.thinking = thinking
 		}
@@ -59,8 +84,20 @@ func (f *fold) withdraw(r *Run, agent *Agent, id string) {
 	}
 }
 
-// wholeBlock passes on what the deltas before a block have not.
 func (f *fold) wholeBlock(r *Run, agent *Agent, block *events.Block, thinking bool) {
+	if !agent.draft.takeLeft(block.Text, thinking) {
+		f.speakRest(r, agent, block, thinking)
+	}
+	// Text can be printed after the calls of its own reply, and is no answer to them.
+	turn := &r.state.turn
+	if agent == r.Main && !thinking && (block.Reply == "" || block.Reply != turn.callReply) {
+		r.state.answer.add(*block)
+		turn.noteText(block.Text)
+	}
+}
+
+// speakRest passes on what the deltas before a block have not.
+func (f *fold) speakRest(r *Run, agent *Agent, block *events.Block, thinking bool) {
 	d := &agent.draft
 	if d.thinking != thinking {
 		f.endBlock(r, agent)
@@ -82,10 +119,6 @@ func (f *fold) wholeBlock(r *Run, agent *Agent, block *events.Block, thinking bo
 		f.speak(r, agent, block.Text[spoken:], thinking)
 	}
 	f.emit(Update{Kind: BlockEnded, Run: r, Agent: agent, Thinking: thinking})
-	if agent == r.Main && !thinking {
-		r.state.answer.add(*block)
-		r.state.turn.noteText(block.Text)
-	}
 }
 
 func (f *fold) speak(r *Run, agent *Agent, text string, thinking bool) {

@@ -14,6 +14,8 @@ type turnEvidence struct {
 	// endsInCall is true if no text has followed its latest call.
 	endsInCall bool
 	lastText   string
+	// callReply is the id of the reply that made its latest call, if known.
+	callReply string
 }
 
 func (t *turnEvidence) noteText(text string) {
@@ -22,7 +24,8 @@ func (t *turnEvidence) noteText(text string) {
 	t.lastText = text
 }
 
-func (t *turnEvidence) noteCall() {
+func (t *turnEvidence) noteCall(reply string) {
+	t.callReply = reply
 	t.stepped = true
 	t.endsInCall = true
 }

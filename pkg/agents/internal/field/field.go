@@ -84,6 +84,15 @@ func Time(v ndjson.Value) (t time.Time) {
 	return time.Time{}
 }
 
+// UnixMillis reads a time in milliseconds since 1970. It is zero if there is none.
+func UnixMillis(v ndjson.Value) time.Time {
+	const year10000 = 253402300800e3
+	if ms := number(v).Int(); ms > 0 && ms < year10000 {
+		return time.UnixMilli(ms).UTC()
+	}
+	return time.Time{}
+}
+
 // TaskStatus reads the status of a subagent or a command. Any unknown word means running.
 func TaskStatus(word string) events.TaskStatus {
 	switch word {
