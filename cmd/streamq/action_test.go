@@ -29,7 +29,8 @@ func runStep(t *testing.T, name string, env ...string) (status int, seen string)
 	cmd := exec.CommandContext(t.Context(), bash, "--noprofile", "--norc", "-eo", "pipefail", "-c", script)
 	cmd.Dir = dir
 	cmd.Env = append([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "F=" + absoluteFixtures(), "AGENT_PLAYS=faults/review-payload.jsonl",
+		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "F=" + absoluteFixtures(),
+		"AGENT_PLAYS=faults/review-payload.jsonl",
 		"GITHUB_ACTIONS=true", "GITHUB_OUTPUT=" + filepath.Join(dir, "outputs"),
 	}, env...)
 	printed, _ := cmd.CombinedOutput()
@@ -57,7 +58,8 @@ func TestActionJudgesTheRun(t *testing.T) {
 		{run: "claude -p hi", flags: "--strict\n--assert-output '.blockers == 1' # why", status: 1, want: "is false"},
 		{
 			run:   `echo the diff | AGENT_PLAYS="claude/api-429-exhausted.jsonl $AGENT_PLAYS" claude -p hi`,
-			flags: "--log run.jsonl --retry 1 --retry-delay 1ms", want: `(?s)the diff.*the diff.*verdict=pass.*retry_at=`,
+			flags: "--log run.jsonl --retry 1 --retry-delay 1ms",
+			want:  `(?s)the diff.*the diff.*verdict=pass.*retry_at=`,
 		},
 		{file: log, status: 1, want: "denied"},
 		{file: log, flags: "--allow denied", want: "verdict=pass"},

@@ -112,7 +112,8 @@ func (*explainCommand) Help() string {
 
 func (c *explainCommand) Run(ctx context.Context, w *host.World) error {
 	var pair *explain.Pair
-	job := newJob(c.files, c.commonFlags, func(out session.Output) (render.View, error) { return c.view(out, pair), nil })
+	view := func(out session.Output) (render.View, error) { return c.view(out, pair), nil }
+	job := newJob(c.files, c.commonFlags, view)
 	job.Format = formatOf(c.JSON)
 	job.PrintsAtEnd = true
 	if c.Against.Runs == nil {

@@ -95,7 +95,7 @@ func (s *selector) check() error {
 // checkSelections refuses what cannot be known of input that has no end.
 func (s *session) checkSelections() error {
 	if (s.Follow || s.Agent != nil) && slices.ContainsFunc(s.Runs, (*pick.Runs).NeedsEnd) {
-		return errors.New("last and failed are known only when the input has ended; select runs from the log afterwards")
+		return errors.New("last and failed are known only when the input has ended; select from the log afterwards")
 	}
 	return nil
 }

@@ -59,7 +59,8 @@ func TestSummary(t *testing.T) {
 	failed.Outcome.Status = events.CallDenied
 	deletion := edit(events.Change{Action: events.FileDeleted})
 	inContext := edit(events.Change{
-		Replacements: []events.Replacement{{Old: "x\nb\nc\nd\ny", New: "x\nb\nC\nd\ny"}}, Added: 1, Removed: 1, Counted: true,
+		Replacements: []events.Replacement{{Old: "x\nb\nc\nd\ny", New: "x\nb\nC\nd\ny"}},
+		Added:        1, Removed: 1, Counted: true,
 		Hunks: []events.Hunk{{Lines: []string{" x", " b", "-c", "+C", " d", " y"}}},
 	})
 	type calls = []*runs.Call
@@ -77,7 +78,7 @@ func TestSummary(t *testing.T) {
 		{"a bare deletion", calls{deletion}, "f deleted uncounted"},
 		{"no text", calls{replace(nil, "a", "b"), replace(nil, "b", "c")}, "f modified +2 -2"},
 		{"text that was read", calls{read("xa\n"), replace(nil, "a", "b")}, "f modified +1 -1 exact"},
-		{"text from cat", calls{call(events.ShellTool, "cat f", "xa"), replace(nil, "a", "b")}, "f modified +1 -1 exact"},
+		{"cat", calls{call(events.ShellTool, "cat f", "xa"), replace(nil, "a", "b")}, "f modified +1 -1 exact"},
 		{"a read that lacks the place", calls{read("x\n"), replace(nil, "a", "b")}, "f modified +1 -1"},
 		{"a read with two places", calls{read("a\na\n"), replace(nil, "a", "b")}, "f modified +1 -1"},
 		{"context of its own", calls{inContext}, "f modified +1 -1 exact"},

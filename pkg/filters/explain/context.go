@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/runs"
@@ -76,7 +77,7 @@ func (h history) replyOf(c *runs.Call) (index int, ok bool) {
 		index, ok = h.byID[c.Reply]
 		return index, ok
 	}
-	after, _ := slices.BinarySearchFunc(h.points, c.Line+1, func(p Point, line int) int { return cmp.Compare(p.Line, line) })
+	after := sort.Search(len(h.points), func(i int) bool { return h.points[i].Line > c.Line })
 	return after - 1, after > 0
 }
 
@@ -143,7 +144,8 @@ func subagents(r *runs.Run) []Subagent {
 		all = append(all, s)
 	}
 	slices.SortStableFunc(all, func(a, b Subagent) int {
-		return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Tokens, a.Tokens), cmp.Compare(b.Duration, a.Duration))
+		return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Tokens, a.Tokens),
+			cmp.Compare(b.Duration, a.Duration))
 	})
 	return all
 }

@@ -32,7 +32,9 @@ type Explanation struct {
 	Repeats   []Repeat
 	Slowest   []Call
 	Subagents []Subagent
-	Time      Time
+	// Repeated counts all the calls that were made before, also those that Repeats leaves out.
+	Repeated int
+	Time     Time
 	// Calls are the main agent's, in order.
 	Calls []Call
 }
@@ -94,7 +96,7 @@ func Of(r *runs.Run) Explanation {
 	e.Context = h.points
 	e.Partial = h.partial
 	e.Outputs = largestOutputs(r, h)
-	e.Repeats = repeats(r, h)
+	e.Repeats, e.Repeated = repeats(r, h)
 	e.Slowest = slowest(r)
 	e.Subagents = subagents(r)
 	e.Time = timeOf(r)

@@ -20,7 +20,8 @@ type log struct {
 }
 
 func (l *log) add(second int, format string, args ...any) {
-	fmt.Fprintf(l, `{"session_id":"s","timestamp":"2026-01-01T00:00:%02dZ",%s}`+"\n", second, fmt.Sprintf(format, args...))
+	members := fmt.Sprintf(format, args...)
+	fmt.Fprintf(l, `{"session_id":"s","timestamp":"2026-01-01T00:00:%02dZ",%s}`+"\n", second, members)
 }
 
 // reply adds a reply with its fresh and cached input, which runs commands at the same time.
@@ -34,7 +35,8 @@ func (l *log) reply(second, fresh, cached int, commands ...string) {
 }
 
 func (l *log) result(second int, command string, bytes int, failed bool) {
-	l.add(second, `"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":%q,"content":%q,"is_error":%v}]}`,
+	l.add(second, `"type":"user","message":{"content":[`+
+		`{"type":"tool_result","tool_use_id":%q,"content":%q,"is_error":%v}]}`,
 		command, strings.Repeat("\n", bytes), failed)
 }
 
@@ -67,10 +69,11 @@ func TestOf(t *testing.T) {
 	for _, p := range e.Context {
 		points = append(points, fmt.Sprint(p.Tokens.Context(), p.Missed, p.Compacted))
 	}
-	if want := []string{"10000 0 false", "18000 0 false", "18000 10000 false", "5000 0 true"}; !slices.Equal(points, want) {
+	if !slices.Equal(points, []string{"10000 0 false", "18000 0 false", "18000 10000 false", "5000 0 true"}) {
 		t.Errorf("context: got %q", points)
 	}
-	if o := e.Outputs[0]; o.Subject != "big" || o.Bytes != 30_000 || o.Tokens != 6000 || o.Reply != 2 || o.Replies != 2 {
+	o := e.Outputs[0]
+	if o.Subject != "big" || o.Bytes != 30_000 || o.Tokens != 6000 || o.Reply != 2 || o.Replies != 2 {
 		t.Errorf("largest output: got %+v", o)
 	}
 	r := e.Repeats[0]

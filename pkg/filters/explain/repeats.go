@@ -24,7 +24,7 @@ type repeatTally struct {
 	edits      int // in the run, when it was last made
 }
 
-func repeats(r *runs.Run, h history) []Repeat {
+func repeats(r *runs.Run, h history) (found []Repeat, total int) {
 	type key struct {
 		agent           *runs.Agent
 		tool, arguments string
@@ -59,11 +59,10 @@ func repeats(r *runs.Run, h history) []Repeat {
 			edits++
 		}
 	}
-	var found []Repeat
 	for _, t := range largest(tallies, func(t *repeatTally) int64 { return int64(t.Count - 1) }) {
 		found = append(found, t.Repeat)
 	}
-	return found
+	return found, len(r.Story.Calls) - len(tallies)
 }
 
 func (t *repeatTally) add(c *runs.Call, edits int) {

@@ -86,10 +86,12 @@ func start(text string) string {
 }
 
 // Rows returns the runs that have a verdict, in order.
-func (t *Table) Rows() (rows []Row) {
+func (t *Table) Rows() []Row {
+	rows := make([]Row, 0, len(t.notes))
 	for _, g := range t.stats.Groups() {
 		if n := t.notes[g.Run.Number]; n != nil {
-			rows = append(rows, Row{*g.Run, g.Totals, n.outcome, n.cause, n.prompt, n.answer, t.touched[g.Run.Number].List()})
+			files := t.touched[g.Run.Number].List()
+			rows = append(rows, Row{*g.Run, g.Totals, n.outcome, n.cause, n.prompt, n.answer, files})
 		}
 	}
 	return rows

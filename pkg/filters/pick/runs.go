@@ -32,7 +32,7 @@ func ParseRuns(text string) (*Runs, error) {
 		from, to, isRange := parseRange(item)
 		switch {
 		case item == "" || item[0] == '-':
-			return nil, fmt.Errorf("%q is not a selection such as 17, 3-5, last, failed or the start of a session id", text)
+			return nil, fmt.Errorf("%q is not a selection such as 17, 3-5, last, failed or a session id", text)
 		case item == "last":
 			s.last = true
 		case item == "failed":

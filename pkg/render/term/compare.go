@@ -82,17 +82,13 @@ func figuresOf(e *explain.Explanation) []figure {
 		largest.text = phrase.Bytes(e.Outputs[0].Bytes)
 		largest.value = float64(e.Outputs[0].Bytes)
 	}
-	repeats := 0
-	for _, r := range e.Repeats {
-		repeats += r.Count - 1
-	}
 	return []figure{
 		{"Cost", phrase.TotalCost(t), explain.ByCost.Of(t)},
 		{"Tokens", phrase.TotalTokens(t), explain.ByTokens.Of(t)},
 		{"Time", phrase.TotalTime(t), explain.ByTime.Of(t)},
 		replies, peak, largest,
 		{"Calls", phrase.TotalCalls(t), explain.ByCalls.Of(t)},
-		count("Failed calls", t.FailedCalls), count("Denied calls", t.DeniedCalls), count("Repeats", repeats),
+		count("Failed calls", t.FailedCalls), count("Denied calls", t.DeniedCalls), count("Repeats", e.Repeated),
 		count("Subagents", t.Subagents), count("Compactions", t.Compactions), count("Retries", t.Retries),
 	}
 }

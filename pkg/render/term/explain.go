@@ -156,13 +156,13 @@ func sentence(clause string) string {
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(clause[size:], ".") + "."
 }
 
-// printSection prints a table under its title, narrowing one column to fit.
-func (p printer) printSection(t *table, wide int) {
+// printSection prints a table under its title, narrowing its first column to fit.
+func (p printer) printSection(t *table) {
 	if len(t.rows) < 2 {
 		return
 	}
 	t.dropBlankColumns()
-	t.squeeze(wide, 16, p.columns())
+	t.squeeze(0, 16, p.columns())
 	p.println()
 	p.printTable(t)
 }
@@ -200,7 +200,7 @@ func (p printer) printOutputs(outputs []explain.Output) {
 			t.add(p.callCell(o.Call), phrase.Bytes(o.Bytes), tokensIfAny(o.Tokens), ifAny(o.Reply))
 		}
 	}
-	p.printSection(t, 0)
+	p.printSection(t)
 }
 
 func (p printer) printRepeats(repeats []explain.Repeat) {
@@ -212,7 +212,7 @@ func (p printer) printRepeats(repeats []explain.Repeat) {
 		}
 		t.add(p.callCell(r.Call), ifAny(r.Count), ifAny(r.Failed), cost)
 	}
-	p.printSection(t, 0)
+	p.printSection(t)
 }
 
 func (p printer) printSubagents(subagents []explain.Subagent) {
@@ -229,7 +229,7 @@ func (p printer) printSubagents(subagents []explain.Subagent) {
 	if more := len(subagents) - explainedRows; more > 0 {
 		t.add(p.paint(faint, "  … and "+phrase.Grouped(int64(more))+" more, which streamq tree lists"))
 	}
-	p.printSection(t, 0)
+	p.printSection(t)
 }
 
 func (p printer) printTime(e *explain.Explanation) {
@@ -240,7 +240,7 @@ func (p printer) printTime(e *explain.Explanation) {
 			share := float64(part.Time) / float64(e.Time.Total)
 			t.add("  "+part.Name, phrase.Duration(part.Time), p.paint(blue, bar(share, barCells)))
 		}
-		p.printSection(t, 0)
+		p.printSection(t)
 	}
 	t := p.newSection("lr", "Slowest calls", "Time")
 	for _, c := range e.Slowest[:min(len(e.Slowest), explainedRows)] {
@@ -248,5 +248,5 @@ func (p printer) printTime(e *explain.Explanation) {
 			t.add(p.callCell(c), phrase.Duration(c.Duration))
 		}
 	}
-	p.printSection(t, 0)
+	p.printSection(t)
 }

@@ -40,7 +40,7 @@ func (v *runsView) Finish(filters.Verdict) {
 	mixed := slices.ContainsFunc(rows, func(row overview.Row) bool { return row.Agent != rows[0].Agent })
 	layout := startLayout(rows)
 	t := &table{align: "rlllrrrrl"}
-	t.add(v.heads("Run", "Started", "Agent", "Verdict", "Time", "Cost", "Calls", "Files", "Prompt, or → answer")...)
+	t.add(v.heads("Run", "Started", "Agent", "Verdict", "Time", "Cost", "Calls", "Files", "Prompt or → answer")...)
 	failed := 0
 	for _, row := range rows {
 		var started, agent string
@@ -53,12 +53,18 @@ func (v *runsView) Finish(filters.Verdict) {
 		if row.Outcome == filters.Fail {
 			failed++
 		}
-		t.add(v.paint(bold, strconv.Itoa(row.Number)), v.paint(faint, started), agent, v.verdictCell(row.Outcome, row.Cause),
-			phrase.TotalTime(row.Totals), phrase.TotalCost(row.Totals), phrase.TotalCalls(row.Totals),
-			strconv.Itoa(len(row.Files)), v.about(row))
+		t.add(v.paint(bold, strconv.Itoa(row.Number)), v.paint(faint, started), agent,
+			v.verdictCell(row.Outcome, row.Cause), phrase.TotalTime(row.Totals), phrase.TotalCost(row.Totals),
+			phrase.TotalCalls(row.Totals), strconv.Itoa(len(row.Files)), v.about(row))
 	}
 	t.dropBlankColumns()
-	t.squeeze(8, 10, v.columns())
+	const calls, files, text, leastText = 6, 7, 8, 12
+	for _, column := range []int{files, calls} {
+		if t.width()-t.widths()[text]+leastText > v.columns() {
+			t.dropColumn(column)
+		}
+	}
+	t.squeeze(text, leastText, v.columns())
 	v.printTable(t)
 
 	if totals := v.table.Totals(); len(rows) > 1 {
@@ -122,8 +128,17 @@ func (s Style) heads(names ...string) []string {
 // dropBlankColumns empties each column that has nothing but its head.
 func (t *table) dropBlankColumns() {
 	for column := range t.align {
-		if !slices.ContainsFunc(t.rows[1:], func(row []string) bool { return len(row) > column && row[column] != "" }) {
-			t.rows[0][column] = ""
+		filled := func(row []string) bool { return len(row) > column && row[column] != "" }
+		if !slices.ContainsFunc(t.rows[1:], filled) {
+			t.dropColumn(column)
+		}
+	}
+}
+
+func (t *table) dropColumn(column int) {
+	for _, row := range t.rows {
+		if len(row) > max(column, 1) {
+			row[column] = ""
 		}
 	}
 }

@@ -34,7 +34,8 @@ func (v *traceView) Observe(u *runs.Update) {
 	for _, c := range v.filter.Calls(u) {
 		if u.Run.Number != v.run {
 			v.run = u.Run.Number
-			v.println(v.fit(v.paint(faint, "── "+phrase.Join(" · ", "run "+strconv.Itoa(v.run), v.Name(u.Run.Session)))))
+			name := phrase.Join(" · ", "run "+strconv.Itoa(v.run), v.Name(u.Run.Session))
+			v.println(v.fit(v.paint(faint, "── "+name)))
 		}
 		st := v.callStep(u.Run, c)
 		if c.Outcome.Status == events.CallError && c.Outcome.ExitCode == 0 {

@@ -42,7 +42,11 @@ func Standout(s explain.Standout) string {
 // Comparison says in safe paragraphs how a run differs from another, and where they part.
 func Comparison(g safe.Guard, a, b *explain.Explanation) (paragraphs []string) {
 	var differences []string
-	verbs := [...]string{explain.ByCost: "cost %s as much", explain.ByTime: "took %s as long", explain.ByCalls: "made %s as many calls"}
+	verbs := [...]string{
+		explain.ByCost:  "cost %s as much",
+		explain.ByTime:  "took %s as long",
+		explain.ByCalls: "made %s as many calls",
+	}
 	if a.Totals.CostUSD == nil || b.Totals.CostUSD == nil {
 		verbs[explain.ByTokens] = "used %s as many tokens"
 	}
@@ -70,6 +74,10 @@ func Comparison(g safe.Guard, a, b *explain.Explanation) (paragraphs []string) {
 	switch {
 	case len(a.Calls) == 0 && len(b.Calls) == 0:
 		return append(paragraphs, "The input shows no calls of either.")
+	case len(a.Calls) == 0 && !a.Totals.ToolCallsExact:
+		return append(paragraphs, fmt.Sprintf("The input does not show the calls of run %d.", a.Run))
+	case len(b.Calls) == 0 && !b.Totals.ToolCallsExact:
+		return append(paragraphs, fmt.Sprintf("The input does not show the calls of run %d.", b.Run))
 	case common == len(a.Calls) && common == len(b.Calls):
 		return append(paragraphs, "They made the same "+Plural(common, "call")+", with the same outcomes.")
 	default:
