@@ -61,3 +61,12 @@ prices:
 # Build the release archives in dist/, without publishing them.
 snapshot:
     goreleaser release --snapshot --clean
+
+# Take the picture of the report. It needs Chromium.
+report-picture: build
+    #!/usr/bin/env bash
+    set -euo pipefail
+    dir=$(mktemp -d)
+    TZ=UTC ./streamq report fixtures/claude/coding.jsonl > "$dir/report.html"
+    chromium --headless --hide-scrollbars --window-size=1200,1200 --screenshot=docs/report.png "$dir/report.html"
+    rm -r "$dir"

@@ -3,12 +3,15 @@ package ci
 import (
 	"bufio"
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/filters"
-	"github.com/streamq/streamq/pkg/filters/changes"
+	"github.com/streamq/streamq/pkg/filters/overview"
 	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/cells"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/render/term"
@@ -18,38 +21,53 @@ import (
 // The limits of a summary, which together keep it under half of the 1 MiB that
 // GitHub takes from a step.
 const (
-	summaryRuns         = 5
-	summaryFindingBytes = 100 << 10
-	summaryBlockBytes   = 30 << 10
+	summaryRows         = 100
+	summaryRuns         = 5        // that are told in detail
+	summaryFindingBytes = 20 << 10 // for each of those
+	summaryBlockBytes   = 24 << 10
 	summaryModels       = 20
 )
 
-// NewSummary returns the view of a job summary: the verdict, the findings, the
-// cost, and the answer and agents of the last few runs. All of an agent's text
-// stands in code, where Markdown has no markup.
+// NewSummary returns the view of a job summary: the verdict, a table if there are
+// several runs, a few runs in detail with the failed ones first, and the cost. All
+// of an agent's text stands in code, where Markdown has no markup.
 func NewSummary(w *bufio.Writer, guard safe.Guard) render.View {
-	return &summaryView{Guard: guard, w: w, touched: changes.Touched{}}
+	return &summaryView{Guard: guard, w: w, table: overview.New()}
 }
 
 type summaryView struct {
 	render.Base
 	safe.Guard
-	w       *bufio.Writer
-	latest  []*runs.Run
-	touched changes.Touched
+	w     *bufio.Writer
+	table *overview.Table
+	// failed holds the first runs that failed, and others the latest that did not.
+	failed, others []judgedRun
+}
+
+type judgedRun struct {
+	*runs.Run
+	verdict filters.Verdict
 }
 
 func (v *summaryView) Want() render.Want {
-	return render.Want{}
+	return render.Want{Events: v.table.Want(), RunVerdicts: true, RepeatedRuns: true}
 }
 
-func (v *summaryView) Observe(u *runs.Update) {
-	v.touched.Observe(u)
-	if u.Kind == runs.RunEnded {
-		if len(v.latest) == summaryRuns {
-			delete(v.touched, v.latest[0].Number)
-		}
-		v.latest = append(v.latest[max(len(v.latest)+1-summaryRuns, 0):], u.Run)
+func (v *summaryView) Observe(u *runs.Update) { v.table.Observe(u) }
+
+func (v *summaryView) RunVerdict(r *runs.Run, verdict filters.Verdict) {
+	v.table.Add(r, verdict)
+	// Of two records of one run, the one that has a verdict tells more.
+	isSame := func(other judgedRun) bool { return other.Number == r.Number }
+	isKnown := slices.ContainsFunc(v.others, isSame) && verdict.Outcome == filters.Unknown
+	if isKnown || slices.ContainsFunc(v.failed, isSame) {
+		return
+	}
+	v.others = slices.DeleteFunc(v.others, isSame)
+	if verdict.Outcome != filters.Fail {
+		v.others = append(v.others[max(len(v.others)+1-summaryRuns, 0):], judgedRun{r, verdict})
+	} else if len(v.failed) < summaryRuns {
+		v.failed = append(v.failed, judgedRun{r, verdict})
 	}
 }
 
@@ -58,62 +76,144 @@ func (v *summaryView) Finish(verdict filters.Verdict) {
 	if line := phrase.Figures(verdict.Totals); line != "" {
 		v.println(line, "\n")
 	}
-	v.printFindings(verdict)
-	if more := verdict.Totals.Runs - len(v.latest); more > 0 {
-		v.println("Left out below: ", phrase.Plural(more, "earlier run"), ".\n")
-	}
-	for _, r := range v.latest {
-		of := ""
-		if verdict.Totals.Runs > 1 {
-			of = " of run " + phrase.Grouped(int64(r.Number))
-		}
-		if answer := phrase.Answer(v.Guard, r, summaryBlockBytes); answer != "" {
-			v.println("### Answer", of, "\n\n", codeBlock(answer))
-		}
-		if files := phrase.ChangedFiles(v.Guard, v.touched[r.Number].List(), 200); files != "" {
-			v.println("### Files", of, "\n\n", codeSpan(files), "\n")
-		}
-		tree := strings.Join(term.Style{Guard: v.Guard}.AgentTree(r), "\n")
-		v.println("### Agents", of, "\n\n", codeBlock(v.Excerpt(tree, summaryBlockBytes, "")))
+	rows := v.table.Rows()
+	byNumber := func(a, b judgedRun) int { return cmp.Compare(a.Number, b.Number) }
+	slices.SortFunc(v.failed, byNumber)
+	slices.SortFunc(v.others, byNumber)
+	room := summaryRuns - len(v.failed)
+	detailed := slices.Concat(v.failed, v.others[max(len(v.others)-room, 0):])
+
+	if len(rows) == 1 {
+		v.printFindings(verdict.Findings, phrase.NotChecked(v.Guard, verdict))
+		v.printDetails("###", detailed[0].Run, rows[0])
+	} else {
+		ofARun := func(f filters.Finding) bool { return f.Run != 0 }
+		v.printFindings(slices.DeleteFunc(slices.Clone(verdict.Findings), ofARun), phrase.NotChecked(v.Guard, verdict))
+		v.printRuns(rows)
+		v.printDetailed(detailed, rows)
 	}
 	v.printCost(verdict.Totals)
 }
 
-func (v *summaryView) printFindings(verdict filters.Verdict) {
-	findings := phrase.FailuresFirst(verdict.Findings)
+// printRuns prints the table. If it cannot hold all runs, the failed ones go in first.
+func (v *summaryView) printRuns(rows []overview.Row) {
+	if len(rows) == 0 {
+		return
+	}
+	hasFailed := func(row overview.Row) bool { return row.Outcome == filters.Fail }
+	roomForOthers := summaryRows
+	for _, row := range rows {
+		if hasFailed(row) {
+			roomForOthers--
+		}
+	}
+	v.println("| Run | Verdict | Time | Cost | Calls | Files | Prompt or answer |\n|--:|---|--:|--:|--:|--:|---|")
+	printed := 0
+	for _, row := range rows {
+		if !hasFailed(row) {
+			roomForOthers--
+		}
+		if printed < summaryRows && (hasFailed(row) || roomForOthers >= 0) {
+			v.printRun(row)
+			printed++
+		}
+	}
+	v.println()
+	if more := len(rows) - printed; more > 0 {
+		v.println("`streamq runs` lists ", phrase.Plural(more, "more run"), ".\n")
+	}
+}
+
+func (v *summaryView) printRun(row overview.Row) {
+	const aboutCells = 70
+	verdict := phrase.OutcomeMark(row.Outcome) + " " + string(row.Outcome)
+	if row.Outcome == filters.Fail {
+		verdict = "❌ **" + cmp.Or(string(row.Cause), string(row.Outcome)) + "**"
+	}
+	about := cmp.Or(v.Detail(row.Prompt, aboutCells), v.Detail(row.Answer, aboutCells))
+	t := row.Totals
+	v.printRow(strconv.Itoa(row.Number), verdict, phrase.TotalTime(t), phrase.TotalCost(t), phrase.TotalCalls(t),
+		strconv.Itoa(len(row.Files)), codeCell(about))
+}
+
+func (v *summaryView) printDetailed(detailed []judgedRun, rows []overview.Row) {
+	for _, r := range detailed {
+		at := slices.IndexFunc(rows, func(row overview.Row) bool { return row.Number == r.Number })
+		if at < 0 {
+			continue
+		}
+		v.println("### Run ", strconv.Itoa(r.Number), ": ", phrase.Headline(r.verdict), "\n")
+		v.printFindings(r.verdict.Findings, nil)
+		v.printDetails("####", r.Run, rows[at])
+	}
+}
+
+// printDetails prints what a run changed, its answer and its agents, under headings of a level.
+func (v *summaryView) printDetails(level string, r *runs.Run, row overview.Row) {
+	if count, names, named := strings.Cut(phrase.ChangedFiles(v.Guard, row.Files, 200), ": "); named {
+		v.println(count, ": ", codeSpan(names), "\n")
+	} else if count != "" {
+		v.println(count, ".\n")
+	}
+	if answer := phrase.Answer(v.Guard, r, summaryBlockBytes); answer != "" {
+		v.println(level, " Answer\n\n", codeBlock(answer))
+	}
+	if len(r.Subagents) > 0 {
+		tree := strings.Join(term.Style{Guard: v.Guard}.AgentTree(r), "\n")
+		v.println(level, " Agents\n\n", codeBlock(v.Excerpt(tree, summaryBlockBytes, "")))
+	}
+}
+
+func (v *summaryView) printFindings(findings []filters.Finding, notChecked []string) {
 	size := 0
-	for i, f := range findings {
+	for _, group := range phrase.Groups(v.Guard, findings) {
 		if size > summaryFindingBytes {
-			v.println("- … and ", phrase.Plural(len(findings)-i, "more finding"))
+			v.println("- … and more findings, which `streamq gate --json` lists")
 			break
 		}
-		mark := map[filters.Level]string{filters.LevelFail: "❌", filters.LevelWarn: "⚠️"}[f.Level]
-		message := codeSpan(phrase.Finding(v.Guard, f))
-		item := "- " + phrase.Join(" ", mark, "**"+string(f.Check)+"**", message, codeSpan(v.Place(f.Source, f.Line)))
-		item = phrase.Join("  \n  ", item, escapeMarkdown(v.Line(f.Advice, phrase.MaxDetail)))
+		item := v.itemOf(group)
 		size += len(item)
 		v.println(item)
 	}
-	for _, line := range phrase.NotChecked(v.Guard, verdict) {
+	for _, line := range notChecked {
 		v.println("- ", escapeMarkdown(line))
 	}
-	if len(findings) > 0 || len(verdict.NotChecked) > 0 {
+	if len(findings) > 0 || len(notChecked) > 0 {
 		v.println()
 	}
+}
+
+// itemOf returns an item of a list. Several cases stand on a line each.
+func (v *summaryView) itemOf(group *phrase.Group) string {
+	mark := "❌"
+	if group.Level == filters.LevelWarn {
+		mark = "⚠️"
+	}
+	lines := []string{phrase.Join(" ", "-", mark, "**"+string(group.Check)+"**", group.Times())}
+	for _, c := range group.Cases[:min(len(group.Cases), groupCases)] {
+		place := codeSpan(v.Place(c.Source, c.Line))
+		if len(group.Cases) == 1 {
+			lines[0] = phrase.Join(" ", lines[0], codeSpan(c.Text), place)
+		} else {
+			lines = append(lines, phrase.Join(" ", codeSpan(cells.Clip(c.Text, 140)), phrase.Times(c.Count), place))
+		}
+	}
+	return phrase.Join("  \n  ", append(lines, moreCases(group), escapeMarkdown(group.Advice))...)
 }
 
 func (v *summaryView) printCost(t stats.Totals) {
 	if len(t.Models) == 0 {
 		return
 	}
-	v.println("### Cost\n\n| Model | Cost | Input | Cache write | Cache read | Output |\n|---|--:|--:|--:|--:|--:|")
+	v.println("### Cost\n")
+	v.println("| Model | Cost | Input | Cache write | Cache read | Output |\n|---|--:|--:|--:|--:|--:|")
 	for _, m := range t.Models[:min(len(t.Models), summaryModels)] {
-		model := codeSpan(strings.ReplaceAll(cmp.Or(v.Line(m.Model, 80), phrase.Unknown), "|", "¦"))
+		model := codeCell(cmp.Or(v.Line(m.Model, 80), phrase.Unknown))
 		row := []string{model, phrase.ModelCost(m)}
 		for _, count := range []int64{m.Tokens.Input, m.Tokens.CacheWrite, m.Tokens.CacheRead, m.Tokens.Output} {
 			row = append(row, phrase.Grouped(count))
 		}
-		v.println("| ", strings.Join(row, " | "), " |")
+		v.printRow(row...)
 	}
 	v.println()
 	for _, caveat := range phrase.Caveats(t) {
@@ -121,53 +221,8 @@ func (v *summaryView) printCost(t stats.Totals) {
 	}
 }
 
-// backticks returns a run of them that is longer than any in text.
-func backticks(text string, least int) string {
-	longest := least - 1
-	run := 0
-	for i := range len(text) {
-		run++
-		if text[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	return strings.Repeat("`", longest+1)
-}
-
-// breakBackticks shortens the runs of them, since parsers limit a fence's length.
-func breakBackticks(text string) string {
-	return strings.ReplaceAll(text, "````````", "```````\u200b`")
-}
-
-func codeSpan(line string) string {
-	if line == "" {
-		return ""
-	}
-	line = breakBackticks(line)
-	fence := backticks(line, 1)
-	if len(fence) > 1 {
-		line = " " + line + " "
-	}
-	return fence + line + fence
-}
-
-func codeBlock(text string) string {
-	text = breakBackticks(text)
-	fence := backticks(text, 3)
-	return fence + "text\n" + text + "\n" + fence + "\n"
-}
-
-// escapeMarkdown is for our own sentences, which can hold a tool's name.
-func escapeMarkdown(line string) string {
-	var out strings.Builder
-	for _, r := range strings.NewReplacer("://", ":\u200b//", "www.", "www\u200b.", "@", "@\u200b").Replace(line) {
-		if strings.ContainsRune("\\`*_[]<>&#|~$!", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
+func (v *summaryView) printRow(columns ...string) {
+	v.println("| ", strings.Join(columns, " | "), " |")
 }
 
 func (v *summaryView) println(parts ...string) {

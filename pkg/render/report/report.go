@@ -1,216 +1,128 @@
 // Package report is the view of runs as one HTML page that needs no other file.
+//
+// Each run is turned into safe, bounded text as it ends. The templates in assets
+// lay that out at the end, and have no logic beyond loops and conditions.
 package report
 
 import (
 	"bufio"
-	"cmp"
-	_ "embed"
-	"html/template"
+	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/changes"
+	"github.com/streamq/streamq/pkg/filters/explain"
+	"github.com/streamq/streamq/pkg/filters/overview"
+	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-var (
-	//go:embed report.html
-	pageTemplate string
-	//go:embed report.css
-	pageStyle string
-	//go:embed report.js
-	pageScript string
-)
-
-// The limits that keep a page usable. Past one, the page says what it leaves out.
-const (
-	pageRuns        = 2000
-	pageCalls       = 20_000
-	pageFindings    = 200
-	pageDetailBytes = 4 << 20 // of all input and output; after it each call gets a little
-	callDetailBytes = 4 << 10
-	leanDetailBytes = 160
-	pageAnswerBytes = 32 << 10
-)
-
-// New returns the view of one page that needs no other file.
+// New returns the view.
 func New(w *bufio.Writer, guard safe.Guard) render.View {
-	return &htmlView{Guard: guard, w: w, rows: map[*runs.Run][]*callRow{}, failed: map[*runs.Call]*callRow{}}
+	return &view{Guard: guard, w: w, table: overview.New(), sections: map[int]*section{}}
 }
 
-type htmlView struct {
+type view struct {
 	render.Base
 	safe.Guard
-	w                  *bufio.Writer
-	page               page
-	rows               map[*runs.Run][]*callRow
-	failed             map[*runs.Call]*callRow
-	calls, detailBytes int
+	w     *bufio.Writer
+	table *overview.Table
+
+	sections map[int]*section // by the number of the run
+	// ended is the latest run to end that does not repeat one read before.
+	ended *runs.Run
+	// Failed runs have room of their own, so that no number of good ones can crowd them out.
+	roomForFailed, roomForOthers room
 }
 
-type page struct {
-	Style                  template.CSS
-	Script                 template.JS
-	Headline, Outcome      string
-	Cards                  []card
-	Findings               []findingRow
-	NotChecked, Caveats    []string
-	Models                 []modelRow
-	Runs                   []runSection
-	Several                bool
-	MoreRuns, MoreFindings int
+func (v *view) Want() render.Want {
+	want := v.table.Want() | explain.Want | changes.Want
+	return render.Want{Events: want, RunVerdicts: true, RepeatedRuns: true}
 }
 
-type card struct{ Name, Value string }
-
-type findingRow struct {
-	Check                  filters.Check
-	Level                  filters.Level
-	Message, Advice, Place string
+func (v *view) Observe(u *runs.Update) {
+	v.table.Observe(u)
+	if u.Kind == runs.RunEnded {
+		v.ended = u.Run
+	}
 }
 
-type modelRow struct {
-	Model, Cost, Input, CacheWrite, CacheRead, Output string
-	Share                                             float64
-}
-
-type runSection struct {
-	Number                                   int
-	Session, About, Started, Outcome, Answer string
-	Cost, Tokens, Time, CallCount            string
-	Lanes                                    []lane
-	Axis                                     string
-	Calls                                    []*callRow
-	MoreCalls, MoreAgents                    int
-}
-
-type callRow struct {
-	Mark, Agent, Tool, Subject, Outcome, Time string
-	Status                                    events.CallStatus
-	Colour                                    int
-	Input, Output                             string
-	Diff                                      []diffLine
-
-	call *runs.Call // without its text
-	end  int        // the line of its result
-}
-
-type diffLine struct{ Class, Text string }
-
-func (v *htmlView) Want() render.Want {
-	want := events.WantInputs | events.WantOutcomes | events.WantOutputs
-	return render.Want{Events: want, RunVerdicts: true}
-}
-
-func (v *htmlView) Observe(u *runs.Update) {
-	switch {
-	case u.Kind == runs.CallEnded, u.Kind == runs.CallDenied && u.Call.Hidden:
-		if v.calls++; v.calls <= pageCalls {
-			row := v.callRow(u)
-			v.rows[u.Run] = append(v.rows[u.Run], row)
-			if row.Status == events.CallError {
-				v.failed[u.Call] = row
-			}
+func (v *view) RunVerdict(r *runs.Run, verdict filters.Verdict) {
+	v.table.Add(r, verdict)
+	space := &v.roomForOthers
+	if verdict.Outcome == filters.Fail {
+		space = &v.roomForFailed
+	}
+	s := v.sections[r.Number]
+	if s == nil {
+		if !space.takeRun() {
+			return
 		}
-	case u.Kind == runs.CallDenied && u.Call.WasError:
-		if row := v.failed[u.Call]; row != nil {
-			row.Status, row.Outcome = events.CallDenied, string(events.CallDenied)
-			row.Mark = phrase.CallMark(events.CallDenied)
-		}
+		s = newSection(v.Guard, r)
+		v.sections[r.Number] = s
 	}
+	if r == v.ended {
+		s.tell(r, space)
+	}
+	s.judge(verdict)
 }
 
-func (v *htmlView) RunVerdict(r *runs.Run, verdict filters.Verdict) {
-	if len(v.page.Runs) == pageRuns {
-		v.page.MoreRuns++
-	} else {
-		v.page.Runs = append(v.page.Runs, v.runSection(r, verdict))
-	}
-	delete(v.rows, r)
-}
-
-func (v *htmlView) callRow(u *runs.Update) *callRow {
-	c := u.Call
-	row := &callRow{
-		Mark: phrase.CallMark(c.Outcome.Status), Agent: c.Agent.Label, Tool: v.Line(phrase.ToolName(c.Tool), 40),
-		Subject: v.Detail(c.Target, 200), Outcome: phrase.Outcome(v.Guard, c), Time: phrase.DurationIf(c.Duration, c.Timed),
-		Status: c.Outcome.Status, Colour: colourOf(c.Agent), end: u.Run.Last.Line,
-		call: &runs.Call{Call: events.Call{ID: c.ID}, Agent: c.Agent, Line: c.Line, Started: c.Started, Duration: c.Duration, Timed: c.Timed},
-	}
-	if u.Event != nil && u.Event.Kind == events.ToolResult {
-		row.end = u.Event.Line
-	}
-	limit := callDetailBytes
-	if v.detailBytes > pageDetailBytes {
-		limit = leanDetailBytes
-	}
-	// The clones let go of the text that was cut off.
-	row.Output = strings.Clone(strings.TrimRight(v.Excerpt(v.UnlessNamesOnly(c.Outcome.Output), limit, ""), "\n"))
-	diff := v.Excerpt(strings.Join(v.DiffLines(phrase.Diff(c)), "\n"), limit, "")
-	for line := range strings.Lines(diff) {
-		row.Diff = append(row.Diff, diffLine{map[byte]string{'+': "add", '-': "del"}[line[0]], strings.Clone(strings.TrimSuffix(line, "\n"))})
-	}
-	if diff == "" {
-		row.Input = strings.Clone(v.Excerpt(v.Indented(c.Input), limit, ""))
-	}
-	v.detailBytes += len(row.Input) + len(row.Output) + len(diff)
-	return row
-}
-
-func colourOf(a *runs.Agent) int {
-	if a.Number == 0 {
-		return 0
-	}
-	return 1 + (a.Number-1)%5
-}
-
-func (v *htmlView) runSection(r *runs.Run, verdict filters.Verdict) runSection {
+func (v *view) Finish(verdict filters.Verdict) {
 	totals := verdict.Totals
-	rows := v.rows[r]
-	slices.SortStableFunc(rows, func(a, b *callRow) int { return a.call.Started.Compare(b.call.Started) })
-	s := runSection{
-		Outcome: string(verdict.Outcome),
-		Number:  r.Number, Session: cmp.Or(v.Name(r.Session), "run "+phrase.Grouped(int64(r.Number))),
-		About:  phrase.Join(" · ", r.Dialect.Title, v.Name(r.Model), v.Name(r.Dir()), v.Place(r.Source, r.Line)),
-		Answer: strings.Clone(phrase.Answer(v.Guard, r, pageAnswerBytes)), Calls: rows,
-		Cost: phrase.TotalCost(totals), Tokens: phrase.TotalTokens(totals), Time: phrase.TotalTime(totals), CallCount: phrase.TotalCalls(totals),
+	p := page{
+		Headline: phrase.Headline(verdict),
+		Outcome:  verdict.Outcome,
+		Figures:  figuresOf(totals),
+		Notes:    slices.Concat(phrase.Caveats(totals), phrase.NotChecked(v.Guard, verdict)),
 	}
-	if !r.Started.IsZero() {
-		s.Started = r.Started.Local().Format("2006-01-02 15:04")
+	rows := v.table.Rows()
+	for _, row := range rows {
+		if s := v.sections[row.Number]; s != nil {
+			s.sumUp(row)
+			p.Runs = append(p.Runs, s)
+		}
 	}
-	for a := range r.Main.Walk() {
-		s.MoreCalls += a.ShownCalls
+	if len(rows) == 1 && len(p.Runs) == 1 {
+		p.About = p.Runs[0].About
+		p.Findings = p.Runs[0].findingsOf(verdict.Findings)
+	} else {
+		v.addOverview(&p, rows, verdict)
 	}
-	s.MoreCalls = max(s.MoreCalls-len(rows), 0)
-	s.Lanes, s.Axis = v.timeline(r, rows)
-	s.MoreAgents = len(r.Subagents) + 1 - len(s.Lanes)
-	return s
+	p.write(v.w)
 }
 
-func (v *htmlView) Finish(verdict filters.Verdict) {
-	p, t := &v.page, verdict.Totals
-	p.Style, p.Script = template.CSS(pageStyle), template.JS(pageScript)
-	p.Headline = phrase.Headline(verdict)
-	p.Outcome, p.Several, p.NotChecked, p.Caveats = string(verdict.Outcome), t.Runs > 1, phrase.NotChecked(v.Guard, verdict), phrase.Caveats(t)
-	p.Cards = []card{{"Cost", phrase.TotalCost(t)}, {"Tokens", phrase.TotalTokens(t)}, {"Cached", phrase.Percent(t.CacheShare)}, {"Time", phrase.TotalTime(t)}, {"Calls", phrase.TotalCalls(t)}}
-	if p.Several {
-		p.Cards = append([]card{{"Runs", phrase.Grouped(int64(t.Runs))}}, p.Cards...)
+// addOverview adds what stands above the runs, if there are several or none.
+func (v *view) addOverview(p *page, rows []overview.Row, verdict filters.Verdict) {
+	ofARun := func(f filters.Finding) bool { return f.Run != 0 }
+	whole := section{Guard: v.Guard}
+	p.Findings = whole.findingsOf(slices.DeleteFunc(slices.Clone(verdict.Findings), ofARun))
+	p.HasTable = len(rows) > 0
+	p.Models = modelsOf(v.Guard, verdict.Totals)
+	if more := len(rows) - len(p.Runs); more > 0 {
+		p.Notes = append(p.Notes, phrase.Plural(more, "run")+" are only in the totals; streamq runs lists them.")
 	}
-	for _, f := range phrase.FailuresFirst(verdict.Findings)[:min(len(verdict.Findings), pageFindings)] {
-		p.Findings = append(p.Findings, findingRow{f.Check, f.Level, phrase.Finding(v.Guard, f), v.Line(f.Advice, phrase.MaxDetail), v.Place(f.Source, f.Line)})
+
+	totals := make([]stats.Totals, len(rows))
+	for i, row := range rows {
+		totals[i] = row.Totals
 	}
-	p.MoreFindings = verdict.Failures + verdict.Warnings - len(p.Findings)
-	for _, m := range t.Models {
-		p.Models = append(p.Models, modelRow{
-			cmp.Or(v.Name(m.Model), phrase.Unknown), phrase.Money(m.CostUSD), phrase.Grouped(m.Tokens.Input), phrase.Grouped(m.Tokens.CacheWrite),
-			phrase.Grouped(m.Tokens.CacheRead), phrase.Grouped(m.Tokens.Output), percentOf(phrase.Weight(t, m.CostUSD, m.Tokens) / max(phrase.Weight(t, t.CostUSD, t.Tokens), 1e-9)),
-		})
+	standouts := explain.Standouts(totals)
+	for _, s := range standouts[:min(len(standouts), 3)] {
+		if run := v.sections[rows[s.Index].Number]; run != nil {
+			text := fmt.Sprintf("Run %d stands out: it %s.", run.Number, phrase.Standout(s))
+			p.StandOut = append(p.StandOut, link{text, run.ID})
+		}
 	}
-	slices.SortFunc(p.Runs, func(a, b runSection) int { return cmp.Compare(a.Number, b.Number) })
-	// The template is fixed, so only the writer can fail, which keeps its error.
-	_ = template.Must(template.New("report").Parse(pageTemplate)).Execute(v.w, p)
+
+	dearest := 0.0
+	for _, s := range p.Runs {
+		dearest = max(dearest, s.Cost.Order)
+	}
+	for _, s := range p.Runs {
+		s.IsOneOfSeveral = true
+		s.CostShare = percent(s.Cost.Order, dearest)
+	}
 }

@@ -33,7 +33,8 @@ var maskings = []string{
 	"task-0123456789abcdefghijklm sk-learn-is-a-package-for-learning npm_package_config_some_very_long_option_name",
 
 	"-----BEGIN RSA PRIVATE KEY-----\n«" + keyLine + "»\n«Qw==»\n-----END RSA PRIVATE KEY-----\nDone",
-	"-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 2\n\n«" + keyLine + "»\n«=x2Lq»\n-----END PGP PRIVATE KEY BLOCK-----",
+	"-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 2\n\n«" + keyLine + "»\n«=x2Lq»\n" +
+		"-----END PGP PRIVATE KEY BLOCK-----",
 	"1\t-----BEGIN PRIVATE KEY-----\n2\t«" + keyLine + "»\nretrying now\n3\t«" + keyLine + "»\n4\t«Zm9v»",
 	`"private": "-----BEGIN PRIVATE KEY-----\«n` + keyLine + `\nQw==»\n-----END PRIVATE KEY-----\n", "b": 1`,
 	"if line == \"-----BEGIN PRIVATE KEY-----\" {\n\treturn parsePrivateKeyFromBlock(rest)\n}",
@@ -142,7 +143,8 @@ func TestMaskStray(t *testing.T) {
 		"«" + keyLine + "»", "12:00:01 «" + keyLine + "»", "«x2Lq9Zt=»",
 		"Starting", "Done", "/usr/local/lib/python3/site/packages/module", "see https://example.com/a/b/Setup",
 	} {
-		if got, want := testMasker.maskStray(unmark(marked)), markedSecret.ReplaceAllString(marked, masked); got != want {
+		want := markedSecret.ReplaceAllString(marked, masked)
+		if got := testMasker.maskStray(unmark(marked)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -155,8 +155,9 @@ var (
 // ordinaryWords follow a secret's name in code and prose, and are no password.
 var ordinaryWords = []string{
 	"string", "boolean", "number", "object", "undefined", "required", "optional", "missing", "invalid", "incorrect",
-	"expired", "enabled", "disabled", "default", "inherit", "redacted", "option", "options", "argument", "parameter", "instead",
-	"password", "secret", "bearer", "digest", "apikey", "uint16", "uint32", "uint64", "float64", "base64", "sha256",
+	"expired", "enabled", "disabled", "default", "inherit", "redacted", "option", "options",
+	"argument", "parameter", "instead", "password", "secret", "bearer", "digest", "apikey",
+	"uint16", "uint32", "uint64", "float64", "base64", "sha256",
 }
 
 // schemes stand between a header's name and its credential.

@@ -45,7 +45,8 @@ func FuzzSanitiser(f *testing.F) {
 		if pieces := c.Clean(string(runes[:cut])) + c.Clean(string(runes[cut:])); pieces != clean {
 			t.Errorf("%q is %q in pieces, and %q whole", text, pieces, clean)
 		}
-		if line := (Guard{Masker: testMasker}).Line(text+" "+githubToken, int(at)); strings.Count(line, githubToken[4:]) > strings.Count(clean, githubToken[4:]) || cells.Width(line) > int(at) {
+		line := Guard{Masker: testMasker}.Line(text+" "+githubToken, int(at))
+		if strings.Count(line, githubToken[4:]) > strings.Count(clean, githubToken[4:]) || cells.Width(line) > int(at) {
 			t.Errorf("%q gives the line %q", text, line)
 		}
 
@@ -71,7 +72,8 @@ func FuzzSanitiser(f *testing.F) {
 
 func checkHarmless(t *testing.T, text string) {
 	t.Helper()
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return isControl(r) && r != '\n' && r != '\t' }) {
+	isObeyed := func(r rune) bool { return isControl(r) && r != '\n' && r != '\t' }
+	if !utf8.ValidString(text) || strings.ContainsFunc(text, isObeyed) {
 		t.Errorf("a terminal would obey %q", text)
 	}
 }

@@ -3,7 +3,6 @@ package term
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -43,11 +42,11 @@ func (l *Log) observeEvent(u *runs.Update) {
 			l.notice(a, "≡", faint, cmp.Or(l.UnlessNamesOnly(progress), phrase.PlanCount(r.Plan)))
 		}
 	case events.Retry:
-		l.notice(a, "↻", yellow, retryText(*e.Attempt, phrase.DurationIf(e.Attempt.Delay, e.Attempt.Delay > 0)))
+		l.notice(a, "↻", yellow, phrase.Retry(*e.Attempt, phrase.DurationIf(e.Attempt.Delay, e.Attempt.Delay > 0)))
 	case events.Failure:
 		l.notice(a, "!", red, cmp.Or(l.UnlessNamesOnly(e.Fault.Cause), "a request failed"))
 	case events.Fallback:
-		l.notice(a, "!", yellow, "the model changed from "+e.Notice.Text+" to "+e.Notice.Name)
+		l.notice(a, "!", yellow, phrase.Fallback(e.Notice))
 	case events.RateLimit:
 		if e.Notice.Trouble {
 			l.notice(a, "!", yellow, rateLimitText(e.Notice))
@@ -93,26 +92,11 @@ func (l *Log) printSetup(r *runs.Run, setup *events.Setup) {
 }
 
 func (l *Log) printCompaction(a *runs.Agent, notice *events.Notice) {
-	switch {
-	case notice.Trouble:
-		l.notice(a, "!", yellow, "could not compact the context")
-	case notice.Tokens > 0:
-		l.notice(a, "·", faint, "compacted a context of "+phrase.Rounded(notice.Tokens)+" tokens")
-	case !notice.Ongoing:
-		l.notice(a, "·", faint, "compacted the context")
+	if notice.Trouble {
+		l.notice(a, "!", yellow, phrase.Compaction(notice))
+	} else if notice.Tokens > 0 || !notice.Ongoing {
+		l.notice(a, "·", faint, phrase.Compaction(notice))
 	}
-}
-
-// retryText gives "retry 2/10 in 3s: 529 overloaded", as far as that is known.
-func retryText(attempt events.Attempt, wait string) string {
-	text := "retry"
-	if attempt.Number > 0 {
-		text += " " + strconv.Itoa(attempt.Number)
-	}
-	if attempt.Number > 0 && attempt.Limit > 0 {
-		text += "/" + strconv.Itoa(attempt.Limit)
-	}
-	return phrase.Join(": ", phrase.Join(" in ", text, wait), attempt.Cause)
 }
 
 func rateLimitText(notice *events.Notice) string {

@@ -187,9 +187,9 @@ func (a agentStatus) activity(now time.Time) (text, silence string, i ink) {
 	quiet := now.Sub(a.heard)
 	switch {
 	case a.retry != nil && quiet < a.retry.Delay:
-		return retryText(*a.retry, phrase.Clock(a.retry.Delay-quiet+time.Second-1)), "", yellow
+		return phrase.Retry(*a.retry, phrase.Clock(a.retry.Delay-quiet+time.Second-1)), "", yellow
 	case a.retry != nil:
-		text = retryText(*a.retry, "")
+		text = phrase.Retry(*a.retry, "")
 		i = yellow
 		quiet -= a.retry.Delay
 	case a.compacting:

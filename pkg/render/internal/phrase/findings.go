@@ -67,3 +67,15 @@ func Headline(v filters.Verdict) string {
 	}
 	return word + " (" + counts + ")"
 }
+
+// OutcomeMark returns the sign for an outcome.
+func OutcomeMark(outcome filters.Outcome) string {
+	switch outcome {
+	case filters.Pass:
+		return "✓"
+	case filters.Fail:
+		return "✗"
+	default:
+		return "?"
+	}
+}

@@ -1,0 +1,11 @@
+// A module of its own, so that the main one needs no browser and no driver for one.
+module github.com/streamq/streamq/internal/browsertest
+
+go 1.26.0
+
+require github.com/chromedp/chromedp v0.24.0
+
+require (
+	github.com/chromedp/cdproto v0.160.1 // indirect
+	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
+)
