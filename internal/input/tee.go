@@ -50,11 +50,15 @@ func (t *Tee) Text(source ndjson.Source) ndjson.Source {
 }
 
 // Close lets a read that has bytes in hand save them, and starts no other. It
-// does not wait for a read that is blocked, which has none.
-func (t *Tee) Close() error {
+// does not wait for a read that is blocked, which has none. It adds the last lines,
+// if there are any and something was saved.
+func (t *Tee) Close(lastLines []byte) error {
 	select {
 	case t.turn <- struct{}{}:
 	case <-time.After(100 * time.Millisecond):
+	}
+	if len(lastLines) > 0 && t.started {
+		return errors.Join(t.save(lastLines, true), t.file.Close())
 	}
 	return t.file.Close()
 }

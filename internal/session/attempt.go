@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -41,6 +40,8 @@ type attempt struct {
 	// lingered is true if it was ended for staying on after its result.
 	lingered atomic.Bool
 	stopTold bool
+	// needsPrices is true while only our estimates can stop it at the limit on cost.
+	needsPrices bool
 	// end is nil until the process has ended, and again once that is logged.
 	end *runlog.Record
 }
@@ -48,6 +49,7 @@ type attempt struct {
 func (r *runner) startAttempt() error {
 	plan := r.next.Plan(r.costLeft())
 	a := &attempt{runner: r, info: r.describe(plan), started: r.control.now(), relayed: make(chan struct{})}
+	a.needsPrices = r.judge.Fails(filters.MaxCost) && !plan.KeepsBudget
 	// Until the agent is heard, a wrapper may be prompting on the terminal.
 	var isHeard atomic.Bool
 	isHeard.Store(!plan.Wrapped)
@@ -90,7 +92,7 @@ func (r *runner) describe(plan agent.Plan) *events.Process {
 		words[i] = safe.ShellWord(word)
 	}
 	p := &events.Process{
-		ID:           strings.ToLower(rand.Text()[:12]),
+		ID:           runlog.NewID(),
 		Started:      time.Now(),
 		Agent:        r.AgentName,
 		AgentGiven:   r.command.Given,
@@ -143,8 +145,18 @@ func (a *attempt) read(ctx context.Context, yield func(*events.Event, error) boo
 		if e != nil && !a.tellBefore(e, yield) || !yield(e, err) {
 			return false
 		}
+		if e != nil && e.Kind == events.ReplyUsage && a.needsPrices {
+			a.warnOfUnknownPrice()
+		}
 	}
 	return ctx.Err() == nil
+}
+
+func (a *attempt) warnOfUnknownPrice() {
+	if a.lastRun != nil && a.lastRun.Spending().Unpriced {
+		a.needsPrices = false
+		a.note("a model of this run has no known price, so --max-cost may not stop it: give --prices, or --max-tokens")
+	}
 }
 
 // tellBefore gives an event its process, and yields what has happened to that meanwhile.

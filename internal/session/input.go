@@ -16,7 +16,10 @@ import (
 	"github.com/streamq/streamq/internal/input"
 	"github.com/streamq/streamq/internal/live"
 	"github.com/streamq/streamq/internal/supervise"
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
+	"github.com/streamq/streamq/pkg/runlog"
 	"github.com/streamq/streamq/pkg/sources"
 )
 
@@ -75,7 +78,7 @@ func (s *session) openInput(ctx context.Context, stopReading func()) error {
 			return err
 		}
 		s.tee = input.NewTee(file)
-		s.atInputEnd = append(s.atInputEnd, s.tee.Close)
+		s.atInputEnd = append(s.atInputEnd, func() error { return s.tee.Close(s.missingInputs) })
 		if len(s.paths) <= 1 {
 			taps = append(taps, s.tee.Tap)
 		}
@@ -109,6 +112,20 @@ func (s *session) openInput(ctx context.Context, stopReading func()) error {
 		s.sources = append(s.sources, source)
 	}
 	return nil
+}
+
+// noteMissing keeps, for the copy of several inputs, a record of each that had no events.
+// Reading the copy would otherwise pass where reading them failed.
+func (s *session) noteMissing(end *events.Event) {
+	if s.tee == nil || len(s.paths) < 2 || end.Dialect != nil && end.Fault == nil {
+		return
+	}
+	failed := events.Failed{Check: string(filters.NoEvents), Message: "no agent events came from " + end.Source}
+	if end.Fault != nil {
+		failed = events.Failed{Check: string(filters.Unreadable), Message: end.Source + ": " + end.Fault.Cause}
+	}
+	record := runlog.Record{Event: runlog.End, ID: runlog.NewID(), Exit: &events.Exit{Failures: []events.Failed{failed}}}
+	s.missingInputs = append(s.missingInputs, record.Line()...)
 }
 
 func (s *session) source(following context.Context, path string, taps []sources.Tap) ndjson.Source {

@@ -99,11 +99,17 @@ func (r *runner) warnOfBudgets(plan agent.Plan) {
 	}
 	for _, limit := range []filters.Check{filters.MaxCost, filters.MaxTokens} {
 		if r.judge.Fails(limit) {
-			r.output.Notes.At("", 0, fmt.Sprintf("%s does not report its usage as it goes, so --%s cannot stop it; "+
+			r.note(fmt.Sprintf("%s does not report its usage as it goes, so --%s cannot stop it; "+
 				"--max-duration and --max-tool-calls can", plan.Agent.Title, limit))
 		}
 	}
-	_ = r.errs.Flush() // There is nowhere left to say so.
+}
+
+// note says something on stderr at once, out of the footer's way.
+func (r *runner) note(message string) {
+	r.footer.HideFooter()
+	defer r.footer.ShowFooter()
+	_, _ = fmt.Fprintln(r.Stderr, "streamq:", r.errStyle.Line(message, 2000))
 }
 
 // events yields those of each attempt, between what is known of its process.
@@ -164,7 +170,7 @@ func (r *runner) awaitRetry(attempts int) bool {
 		wait.Until = now.Add(retryDelay(r.RetryDelay, attempts))
 	}
 	if left, isLimited := r.timeLeft(); isLimited && wait.Until.Sub(now) >= left {
-		r.output.Notes.At("", 0, "there is no further attempt, as the wait for it would go past --max-duration")
+		r.note("there is no further attempt, as the wait for it would go past --max-duration")
 		return false
 	}
 	r.chooseNext()

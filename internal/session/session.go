@@ -46,8 +46,10 @@ type session struct {
 	isLive  bool     // the input may keep us waiting
 	sources []ndjson.Source
 	tee     *input.Tee
-	awaited awaited
-	runner  *runner // nil unless an agent is started
+	// missingInputs holds the lines that the tee ends with.
+	missingInputs []byte
+	awaited       awaited
+	runner        *runner // nil unless an agent is started
 	// atInputEnd and atClose hold what is to be done then, in reverse.
 	atInputEnd, atClose []func() error
 
@@ -177,6 +179,9 @@ func (s *session) read(ctx context.Context, keeps func(*runs.Update) bool) {
 		s.wake(u)
 		if u.Event == nil || u.Event.Kind == events.SourceEnd {
 			s.reportStop()
+		}
+		if u.Kind == runs.Observed && u.Event.Kind == events.SourceEnd {
+			s.noteMissing(u.Event)
 		}
 		if !keeps(u) {
 			continue

@@ -29,6 +29,8 @@ type Start struct {
 	// Env holds variables to add, as NAME=value. One that the user has set is left alone.
 	Env []string
 
+	// KeepsBudget is true if the agent has been given a limit on cost, and stops at it by itself.
+	KeepsBudget bool
 	// Model is the one that the arguments name, if any.
 	Model string
 	// Dir is the directory that it changes to, if any. Elsewhere is true if that is

@@ -54,8 +54,7 @@ func testDenied(t trial) {
 		f.Advice = GrantAdvice(f.Grant.Flag, []string{c.Tool}, 1)
 	}
 	covers := func(p pattern.Pattern) bool { return p.Covers(pick.ForPattern(r, c)) }
-	wasAllowed := t.process != nil && !t.named && slices.ContainsFunc(t.process.allowed.allowedCalls, covers)
-	if wasAllowed || slices.ContainsFunc(t.policy.allowedCalls, covers) {
+	if slices.ContainsFunc(slices.Concat(t.policy.allowedCalls, t.allowedThen().allowedCalls), covers) {
 		t.record(f, LevelWarn)
 	} else {
 		t.find(f)

@@ -48,6 +48,9 @@ func (j *Judge) processOf(u *runs.Update) *processState {
 func (t trial) observeProcess() {
 	p := t.process
 	t.source.isSupervised = true
+	if earlier := t.processes[p.Retries]; earlier != nil && earlier != p {
+		t.forgive(earlier)
+	}
 	switch {
 	case t.Kind == runs.RunStarted:
 		p.latest = t.state
@@ -59,9 +62,6 @@ func (t trial) observeProcess() {
 		t.attempt = p
 		t.source.hasText = false
 		t.source.hasJSON = false
-		if earlier := t.processes[p.Retries]; earlier != nil && earlier != p {
-			t.forgive(earlier)
-		}
 	case t.saw(events.ProcessStop):
 		t.takeFailures(t.Event.Exit.Failures)
 		p.stopped = p.verdict.Failures > p.verdict.undecided
@@ -123,10 +123,15 @@ func (j *Judge) recorded(name Check) *check {
 
 // isAllowed reports whether the user made the check a warning, now or when the process ran.
 func (t trial) isAllowed() bool {
-	if t.allowed || t.process == nil || t.named {
-		return t.allowed
+	return t.allowed || slices.Contains(t.allowedThen().allowed, t.check.check)
+}
+
+// allowedThen returns what the user allowed when the process ran, unless they now ask for more.
+func (t trial) allowedThen() *compiledPolicy {
+	if t.process == nil || t.named || t.policy.Strict {
+		return new(compiledPolicy)
 	}
-	return slices.Contains(t.process.allowed.allowed, t.check.check)
+	return &t.process.allowed
 }
 
 // forgive takes back the failures of an attempt that time could cure, as another

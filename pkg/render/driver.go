@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 
+	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/runs"
 )
@@ -47,7 +48,8 @@ func (d *Driver) Want() Want { return d.want }
 
 // Observe takes the next update.
 func (d *Driver) Observe(u *runs.Update) {
-	if u.Kind == runs.RunStarted || u.Kind == runs.RunEnded || u.Kind == runs.Repeated {
+	startsProcess := u.Kind == runs.Observed && u.Event.Kind == events.ProcessStart
+	if startsProcess || u.Kind == runs.RunStarted || u.Kind == runs.RunEnded || u.Kind == runs.Repeated {
 		d.handOverRunVerdict()
 	}
 	d.judge.Observe(u)

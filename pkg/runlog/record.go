@@ -4,8 +4,10 @@
 package runlog
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -40,6 +42,9 @@ type Record struct {
 	*events.Failed
 	*events.Exit
 }
+
+// NewID returns an ID for a process.
+func NewID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // Line returns the record as it stands in a log.
 func (r Record) Line() []byte {

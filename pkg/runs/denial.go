@@ -37,6 +37,9 @@ func (f *fold) settleDenials(r *Run, listed []events.Call) {
 	}
 	for i := range listed {
 		request := &listed[i]
+		if s.stopped && s.open[request.ID] != nil {
+			continue // It was cut off.
+		}
 		c := cmp.Or(s.doubtful[request.ID], s.open[request.ID])
 		if c == nil {
 			c = f.hiddenCall(r, request, unseen[request.ID])

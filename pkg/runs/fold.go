@@ -55,6 +55,9 @@ func (f *fold) apply(e *events.Event) {
 		f.emit(Update{Kind: Observed})
 		return
 	}
+	if r.isCutOff(e) {
+		return
+	}
 	u := Update{Kind: Observed, Run: r}
 	switch e.Kind {
 	case events.Other, events.Noise, events.Damage:

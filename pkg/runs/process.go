@@ -46,6 +46,9 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 	f.now = e.Time
 	open := slices.DeleteFunc(slices.Clone(p.runs), func(r *Run) bool { return r.state.ended })
 	if !p.isCopy {
+		for _, r := range open {
+			r.state.stopped = r.state.stopped || e.Kind == events.ProcessStop
+		}
 		u := Update{Kind: Observed}
 		if len(open) > 0 {
 			u.Run = open[len(open)-1]
@@ -89,6 +92,13 @@ func (r *Run) takeProcessTime(end *events.Event) {
 	if s.reported == 0 || r.Unclosed() || wasStopped {
 		s.measured = max(time.Duration(end.Exit.DurationMS), 1) * time.Millisecond
 	}
+}
+
+// isCutOff reports whether an event is how an agent that is being stopped gives up a
+// call. It says that the user refused it, but the call is only unfinished.
+func (r *Run) isCutOff(e *events.Event) bool {
+	failed := e.Kind == events.ToolResult && e.Outcome.Status != events.CallOK && e.Outcome.ExitCode == 0
+	return r.state.stopped && (e.Kind == events.Denial || failed)
 }
 
 func (s *runState) succeeded() bool { return !s.failed && !s.midTurn }

@@ -163,9 +163,10 @@ type runState struct {
 	reported time.Duration
 	// measured is the time that its process took, where that stands for the run's.
 	measured time.Duration
-	exited   bool // its process is known to have ended, so no step is missing at its end
-	waited   bool // for background work, between turns
-	clocked  bool // its times are those of arrival
+	// stopped is true once its process is being ended, and exited once that has: no step is then missing at its end.
+	stopped, exited bool
+	waited          bool // for background work, between turns
+	clocked         bool // its times are those of arrival
 
 	calls
 	commands

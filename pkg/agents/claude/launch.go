@@ -38,6 +38,7 @@ func start(args []string, maxCost float64) events.Start {
 	if maxCost > 0 {
 		line.Add("--max-budget-usd", strconv.FormatFloat(maxCost, 'f', -1, 64))
 	}
+	s.KeepsBudget = line.Has("--max-budget-usd")
 	s.Args = line.Args()
 	// This shows the calls of nested subagents. An older version would refuse the flag that does the same.
 	s.Env = []string{"CLAUDE_CODE_FORWARD_SUBAGENT_TEXT=1"}

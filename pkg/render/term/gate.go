@@ -6,6 +6,7 @@ import (
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
+	"github.com/streamq/streamq/pkg/runs"
 )
 
 // NewGate returns the view of the findings, as they become known, and the verdict.
@@ -28,6 +29,15 @@ func (v *gateView) printEntry(group *phrase.Group) {
 		group.Advice = ""
 	}
 	v.printGroup(group, phrase.RunName(group.Run))
+}
+
+func (v *gateView) Observe(u *runs.Update) {
+	v.findingQueue.Observe(u)
+	if isRetry(u) {
+		v.release()
+		v.advice = ""
+		v.println(v.paint(yellow, retried))
+	}
 }
 
 func (v *gateView) Finish(verdict filters.Verdict) {

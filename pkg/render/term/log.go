@@ -80,6 +80,7 @@ func (l *Log) Observe(u *runs.Update) {
 			l.observeText(u)
 		}
 	case runs.Observed:
+		l.noteRetry(u)
 		l.monitor.observe(u)
 		l.observeEvent(u)
 	case runs.RunStarted:

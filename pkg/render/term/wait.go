@@ -4,8 +4,17 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
+	"github.com/streamq/streamq/pkg/runs"
 )
+
+const retried = "↻ the agent was started again, so that failure no longer counts"
+
+// isRetry reports whether an update is the start of an attempt that takes another's place.
+func isRetry(u *runs.Update) bool {
+	return u.Kind == runs.Observed && u.Event.Kind == events.ProcessStart && u.Event.Process.Retries != ""
+}
 
 // A Wait is the pause before an agent is started again.
 type Wait struct {
@@ -29,6 +38,14 @@ func (w Wait) Notice(now time.Time) string {
 	}
 	return fmt.Sprintf("attempt %d of %d %s in %s, at %s",
 		w.Attempt, w.Attempts, action, phrase.Clock(left+time.Second-1), w.Until.Local().Format(layout))
+}
+
+// noteRetry explains, in a log that is read later, what a wait has explained live.
+func (l *Log) noteRetry(u *runs.Update) {
+	if isRetry(u) && l.monitor.wait == nil {
+		l.printDueReceipt()
+		l.println(l.paint(yellow, retried))
+	}
 }
 
 // Wait sums up the attempt that has failed, and says when the next one comes. The
