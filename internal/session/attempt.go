@@ -108,6 +108,7 @@ func (r *runner) describe(plan agent.Plan) *events.Process {
 	}
 	if r.attempt != nil {
 		p.Retries = r.attempt.info.ID
+		p.Resumes = r.resumes
 	}
 	return p
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render/term"
 	"github.com/streamq/streamq/pkg/runlog"
+	"github.com/streamq/streamq/pkg/runs"
 	"github.com/streamq/streamq/pkg/sources"
 )
 
@@ -38,6 +39,7 @@ type runner struct {
 	// command is the user's, and next the one that the next attempt starts.
 	command, next agent.Command
 	resumes       bool
+	retries       int
 	began         time.Time
 	// attempt is the latest one, or nil.
 	attempt *attempt
@@ -115,11 +117,11 @@ func (r *runner) note(message string) {
 // events yields those of each attempt, between what is known of its process.
 func (r *runner) events(ctx context.Context) iter.Seq2[*events.Event, error] {
 	return func(yield func(*events.Event, error) bool) {
-		for number := 1; ; number++ {
+		for {
 			if r.err = r.startAttempt(); r.err != nil {
 				return
 			}
-			if !r.attempt.read(ctx, yield) || !r.awaitRetry(number) {
+			if !r.attempt.read(ctx, yield) || !r.awaitRetry() {
 				return
 			}
 		}
@@ -158,22 +160,34 @@ func (r *runner) timeLeft() (left time.Duration, isLimited bool) {
 type waitView interface{ ShowWait(term.Wait) }
 
 // awaitRetry waits for the next attempt, and reports whether there is to be one.
-func (r *runner) awaitRetry(attempts int) bool {
+func (r *runner) awaitRetry() bool {
 	verdict := r.judge.Attempt()
-	if attempts > r.Retry || !verdict.Retryable || r.control.received() != 0 || r.writeErr != nil || r.unreadable {
+	if !verdict.Retryable || r.control.received() != 0 || r.writeErr != nil || r.unreadable {
 		return false
 	}
 	// The clock on the wall goes on while the machine sleeps.
 	now := time.Now().Round(0)
-	wait := term.Wait{Attempt: attempts + 1, Attempts: r.Retry + 1, Until: verdict.RetryAt}
-	if !wait.Until.After(now) {
-		wait.Until = now.Add(retryDelay(r.RetryDelay, attempts))
+	wait := term.Wait{Attempts: r.Retry + 1, Until: verdict.RetryAt}
+	switch run := r.attemptRun(); {
+	case r.resumes && (run == nil || !run.ShowsSteps()):
+		// The agent no longer has the session. That was no attempt, and needs no wait.
+		r.next = r.command
+		r.resumes = false
+		wait.Until = now
+	case r.retries == r.Retry:
+		return false
+	default:
+		r.retries++
+		r.resumeIfWorked(run)
+		if !wait.Until.After(now) {
+			wait.Until = now.Add(retryDelay(r.RetryDelay, r.retries))
+		}
 	}
 	if left, isLimited := r.timeLeft(); isLimited && wait.Until.Sub(now) >= left {
 		r.note("there is no further attempt, as the wait for it would go past --max-duration")
 		return false
 	}
-	r.chooseNext()
+	wait.Attempt = r.retries + 1
 	wait.Resumes = r.resumes
 	if r.err = r.attempt.logEnd(verdict); r.err != nil {
 		return false
@@ -204,10 +218,17 @@ func retryDelay(first time.Duration, attempts int) time.Duration {
 	return delay
 }
 
-// chooseNext resumes the session if work was done in it. Otherwise the next attempt repeats the last.
-func (r *runner) chooseNext() {
-	run := r.lastRun
-	if run == nil || run.Process != r.attempt.info || run.Counts.Calls == 0 && run.Counts.Compactions == 0 {
+// attemptRun returns the last run of the latest attempt, or nil.
+func (r *runner) attemptRun() *runs.Run {
+	if r.lastRun == nil || r.lastRun.Process != r.attempt.info {
+		return nil
+	}
+	return r.lastRun
+}
+
+// resumeIfWorked has the next attempt resume a run in which work was done. Otherwise it repeats the last.
+func (r *runner) resumeIfWorked(run *runs.Run) {
+	if run == nil || run.Counts.Calls == 0 {
 		return
 	}
 	if resuming, ok := r.command.Resuming(run.Session); ok {

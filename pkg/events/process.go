@@ -13,6 +13,8 @@ type Process struct {
 	Started time.Time `json:"-"`
 	// Retries is the ID of the attempt that this one takes the place of, if any.
 	Retries string `json:"retries,omitempty"`
+	// Resumes is true if it was told to go on with that attempt's session.
+	Resumes bool `json:"resumes,omitempty"`
 
 	// Agent is the name of the agent that was started, if that is known. With
 	// AgentGiven, the user said so, and its lines are read as no other's.

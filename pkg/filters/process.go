@@ -90,6 +90,11 @@ func (p *processState) isRetryable() bool {
 	return p.verdict.Failures > p.verdict.undecided && p.verdict.lasting == 0
 }
 
+// couldNotResume reports whether the process was to go on with a session, and has not begun to.
+func (p *processState) couldNotResume() bool {
+	return p.Resumes && (p.latest == nil || !p.latest.run.ShowsSteps())
+}
+
 // takeFailures records those that the process does not have already.
 func (t trial) takeFailures(failures []events.Failed) {
 	for _, failed := range failures {

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/runs"
@@ -88,6 +89,10 @@ func (t trial) record(f Finding, level Level) {
 	f.Level = level
 	if t.process != nil {
 		f.process = t.process.ID
+		if t.process.couldNotResume() && slices.Contains([]Check{AgentExit, NoEvents, RunError}, f.Check) {
+			f.Transient = true
+			f.Advice = "The session could not be resumed, so the task has to start afresh."
+		}
 	}
 	if s := t.state; s != nil {
 		f.Run = s.run.Number

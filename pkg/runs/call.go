@@ -240,7 +240,7 @@ func (f *fold) closeCalls(r *Run) {
 			s.noteGap(Gap{Kind: UnshownCalls, Line: r.Line})
 		}
 	}
-	all := r.ShowsSteps() && s.gap.Kind == NoGap && !r.Unclosed()
+	all := r.ShowsSteps() && s.gap.Kind == NoGap && (s.exited || !r.Unclosed())
 	for _, agent := range r.Subagents {
 		r.Counts.Calls += agent.Calls() - agent.ShownCalls
 		all = all && (agent.callsReported || !agent.HidesCalls())

@@ -63,6 +63,7 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 		if len(p.runs) == 1 {
 			r.takeProcessTime(e)
 		}
+		r.carryOver()
 		f.endRun(r)
 	}
 }
@@ -92,6 +93,21 @@ func (r *Run) takeProcessTime(end *events.Event) {
 	if s.reported == 0 || r.Unclosed() || wasStopped {
 		s.measured = max(time.Duration(end.Exit.DurationMS), 1) * time.Millisecond
 	}
+}
+
+// carryOver is for a process that ended without its totals, where a session's totals
+// never start again. A run that resumes it will report those tokens too.
+func (r *Run) carryOver() {
+	s := &r.state
+	if !r.Dialect.Shows.Has(events.ShowsLifetimeUsage) || !r.Unclosed() && !s.failed {
+		return
+	}
+	running := &s.past.running
+	running.models = slices.Clone(running.models)
+	for _, spend := range s.ledger.pending() {
+		running.models.Add(spend)
+	}
+	r.UsageOwed = len(r.Subagents) == 0 || r.Dialect.Shows.Has(events.ShowsSubagentUsage)
 }
 
 // isCutOff reports whether an event is how an agent that is being stopped gives up a

@@ -48,6 +48,8 @@ type Run struct {
 	Payload events.JSON
 	// Usage is complete when the run ends. Until then, see [Run.Spending].
 	Usage Usage
+	// UsageOwed is true if a later run of its session would report whatever its Usage lacks.
+	UsageOwed bool
 	// Context is the size of the main agent's latest prompt in tokens, or 0 if unknown.
 	Context int64
 	// Figures are what the run adds to the totals. They are set when it ends.

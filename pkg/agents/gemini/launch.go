@@ -40,9 +40,11 @@ func start(args []string, _ float64) events.Start {
 
 func resume(args []string, session, prompt string) []string {
 	line := grammar.Parse(args)
-	if line.Has("-w", "--worktree") {
+	// It forgets a prompt whose request fails. A new session is then empty and cannot be
+	// resumed, but one that was resumed already would go on without its task.
+	if line.Has("-w", "--worktree", "-r", "--resume", "--session-file") {
 		return nil
 	}
-	line.Remove("-p", "--prompt", "-r", "--resume", "--session-id", "--session-file").RemoveOperands()
+	line.Remove("-p", "--prompt", "--session-id").RemoveOperands()
 	return line.Add("--resume", session).Add("--prompt", prompt).Args()
 }

@@ -20,6 +20,8 @@ type Options struct {
 // Stats adds up runs. Tokens and cost count at the time they were spent; the
 // other figures of a run count whole, on the first of its days that is kept.
 type Stats struct {
+	// owed holds, by session, what undoes the doubts about runs whose usage a later one will report.
+	owed    map[string]runs.Figures
 	options Options
 	by      keySet
 	all     tally
@@ -126,6 +128,7 @@ func (s *Stats) addRun(r *runs.Run, parts []part) {
 		return
 	}
 	s.all.figures = s.all.figures.Plus(r.Figures)
+	s.settleOwed(r)
 	for _, p := range parts {
 		s.all.addSpend(p.spend)
 	}
@@ -163,3 +166,18 @@ func (s *Stats) Totals() Totals { return s.all.totals(s.incomplete) }
 
 // Undated returns how many runs Since and Until left out for having no times.
 func (s *Stats) Undated() int { return s.undated }
+
+// settleOwed makes the totals exact again, once a resumed session has reported what its earlier runs did not.
+func (s *Stats) settleOwed(r *runs.Run) {
+	switch f := r.Figures; {
+	case r.Session == "" || r.Process == nil:
+	case r.Usage.Exact:
+		s.all.figures = s.all.figures.Plus(s.owed[r.Session])
+		delete(s.owed, r.Session)
+	case r.UsageOwed:
+		if s.owed == nil {
+			s.owed = map[string]runs.Figures{}
+		}
+		s.owed[r.Session] = s.owed[r.Session].Plus(runs.Figures{InexactTokens: -f.InexactTokens, Unpriced: -f.Unpriced})
+	}
+}

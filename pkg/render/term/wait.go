@@ -32,6 +32,9 @@ func (w Wait) Notice(now time.Time) string {
 		action = "resumes the session"
 	}
 	left := max(w.Until.Sub(now), 0)
+	if left == 0 {
+		return fmt.Sprintf("attempt %d of %d %s", w.Attempt, w.Attempts, action)
+	}
 	layout := "15:04:05"
 	if left >= 12*time.Hour {
 		layout = "Mon 15:04"
