@@ -22,7 +22,7 @@ var codeBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
 // succeed, and a console block must print what it shows.
 func TestDocs(t *testing.T) {
 	t.Parallel()
-	for _, page := range []string{"README.md", "docs/commands.md", "docs/ci.md", "docs/agents.md", "docs/questions.md"} {
+	for _, page := range []string{"README.md", "docs/commands.md", "docs/ci.md", "docs/run.md", "docs/agents.md", "docs/questions.md"} {
 		text, err := os.ReadFile("../../" + page)
 		must(err)
 		for _, block := range codeBlock.FindAllStringSubmatch(string(text), -1) {
@@ -69,10 +69,7 @@ func shell(t *testing.T, script string) (string, error) {
 		must(os.WriteFile(filepath.Join(dir, name), text, 0o600))
 	}
 	must(os.Symlink(absoluteFixtures(), filepath.Join(dir, "fixtures")))
-	plays := "faults/review-payload.jsonl"
-	if strings.Contains(script, "-ne 75") {
-		plays = "claude/api-429-exhausted.jsonl " + plays
-	}
+	const plays = "faults/review-payload.jsonl"
 	var out strings.Builder
 	runner, err := interp.New(interp.Dir(dir), interp.StdIO(nil, &out, &out), interp.ExecHandlers(standIns),
 		interp.Env(expand.ListEnviron("PATH="+os.Getenv("PATH"), "HOME="+dir, "F="+absoluteFixtures(), "AGENT_PLAYS="+plays)))
@@ -84,11 +81,11 @@ func shell(t *testing.T, script string) (string, error) {
 	return out.String(), err
 }
 
-// standIns spares the examples their waiting, and these tests from running themselves.
+// standIns spares the examples their waiting, and keeps these tests from running themselves.
 func standIns(next interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, args []string) error {
 		switch line := strings.Join(args, " "); {
-		case args[0] == "sleep", line == "go test ./...":
+		case line == "go test ./...":
 			return nil
 		case strings.HasPrefix(line, "go run ./cmd/streamq "):
 			args = slices.Concat([]string{"streamq"}, args[3:], []string{"--replay=1000"})

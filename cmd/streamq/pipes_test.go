@@ -83,6 +83,21 @@ func TestWaitingEndsAlthoughThePipeStaysOpen(t *testing.T) {
 	}
 }
 
+func TestGraceLeavesNothingUnread(t *testing.T) {
+	t.Parallel()
+	good := string(readFixture(t, "faults/baseline.jsonl"))
+	for _, test := range []struct{ name, input, next, says string }{
+		{"a line that is cut", good + `{"type":"result","is_err`, "faults/baseline.jsonl", "damaged"},
+		{"a further file", good, "claude/api-401.jsonl", "run-error"},
+	} {
+		stdin, stdout, code := started(t, "gate", "--grace", "10ms", "-", filepath.Join(fixtures, test.next))
+		send(t, stdin, test.input)
+		if out, _ := io.ReadAll(stdout); <-code != 1 || !strings.Contains(string(out), test.says) {
+			t.Errorf("%s: want a failure and %q in:\n%s", test.name, test.says, out)
+		}
+	}
+}
+
 func TestHeartbeatNamesWhatIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	stdin, stdout, _ := started(t, "watch", "--heartbeat", "20ms")

@@ -124,3 +124,57 @@ func TestInterruptLeavesTheReceiptSoFar(t *testing.T) {
 		}
 	}
 }
+
+// inShell runs a script with job control on an emulated terminal.
+func inShell(t *testing.T, script string) *terminal.Terminal {
+	t.Helper()
+	if _, err := exec.LookPath("bash"); err != nil {
+		t.Skip("it needs bash")
+	}
+	cmd := exec.Command("bash", "--norc", "-i")
+	cmd.Dir = t.TempDir()
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TERM=xterm-256color", "F=" + absoluteFixtures(), "PS1=$ ", "HISTFILE="}
+	screen, err := terminal.Start(cmd, 100, 40)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(screen.Close)
+	must(screen.Type(script + "\n"))
+	return screen
+}
+
+func TestKeysActAsInAShell(t *testing.T) {
+	t.Parallel()
+	// The wrapper prompts, and then counts the interrupts that reach it.
+	screen := inShell(t, `streamq run -- bash -c 'read -p "Go "on"? " a </dev/tty; trap "echo got \$((++n)) \$a >&2" INT; `+
+		`cat $F/faults/missing-result.jsonl; until ((n)); do sleep 0.1; done; sleep 0.5'`)
+	shows(t, screen, "Go on?")
+	must(screen.Type("yes\n"))
+	shows(t, screen, "main    Bash")
+	must(screen.Type("\x1a"))
+	shows(t, screen, "Stopped")
+	must(screen.Type("clear; fg\n"))
+	for strings.Contains(shows(t, screen, "main    Bash"), "Stopped") {
+		time.Sleep(10 * time.Millisecond)
+	}
+	must(screen.Type("\x03"))
+	shows(t, screen, "got 1 yes", "FAIL (1 failure)")
+	must(screen.Type("echo status $?\n"))
+	if got := shows(t, screen, "status 130"); strings.Contains(got, "got 2") {
+		t.Errorf("the agent was interrupted twice:\n%s", got)
+	}
+}
+
+func TestFooterShowsSpendAndTheWaitForARetry(t *testing.T) {
+	t.Parallel()
+	screen := inShell(t, "AGENT_PLAYS=qwen/max-turns.jsonl AGENT_HANGS=1 streamq run qwen")
+	shows(t, screen, "─ ~$0.0017 · 2.5k tokens · context 1.3k")
+	must(screen.Type("\x1c"))
+	if got := shows(t, screen, "a signal (quit)", "FAIL"); strings.Contains(got, "goroutine") {
+		t.Errorf("Ctrl-\\ gave a dump:\n%s", got)
+	}
+
+	screen = inShell(t, "AGENT_PLAYS=claude/api-429-exhausted.jsonl streamq run --retry 1 --retry-delay 1h claude")
+	shows(t, screen, "attempt 2 of 2 starts afresh in 59m5")
+	must(screen.Type("\x03"))
+}

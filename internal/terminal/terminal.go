@@ -79,6 +79,12 @@ func (t *Terminal) Resize(width, height int) error {
 	return pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
 }
 
+// Type sends keys to the command.
+func (t *Terminal) Type(keys string) error {
+	_, err := t.pty.WriteString(keys)
+	return err
+}
+
 // Signal sends the command a signal.
 func (t *Terminal) Signal(signal os.Signal) error { return t.cmd.Process.Signal(signal) }
 

@@ -130,6 +130,7 @@ func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
 	t.holding = !e.Dialect.Saved && !t.isNew && (awaitsName(e) || f.history.knows(e))
 	if e.Process != nil {
 		t.process = e.Process.ID
+		f.processOf(e).heard = f.processOf(e).heard || t.holding
 	}
 }
 

@@ -19,6 +19,8 @@ type process struct {
 	runs []*Run
 	// isCopy is true if its end was read before.
 	isCopy bool
+	// heard is true once it has written a turn that may be a copy.
+	heard bool
 }
 
 func (f *fold) processOf(e *events.Event) *process {
@@ -45,7 +47,9 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 	f.event = e
 	f.now = e.Time
 	open := slices.DeleteFunc(slices.Clone(p.runs), func(r *Run) bool { return r.state.ended })
-	if !p.isCopy {
+	// Lines that were all read before, in another file, leave nothing to say of a good end.
+	isSaid := e.Kind == events.ProcessEnd && p.heard && len(p.runs) == 0 && len(e.Exit.Failures) == 0
+	if !p.isCopy && !isSaid {
 		for _, r := range open {
 			r.state.stopped = r.state.stopped || e.Kind == events.ProcessStop
 		}

@@ -88,7 +88,7 @@ func isUnread(e *events.Event) bool {
 	case events.Noise:
 		return e.Fault.Foreign != nil
 	case events.SourceEnd:
-		return e.Dialect == nil || e.Fault != nil
+		return e.Dialect == nil && e.Process == nil || e.Fault != nil
 	default:
 		return false
 	}
