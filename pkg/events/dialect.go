@@ -17,6 +17,8 @@ type Dialect struct {
 	// Saved is true for a session kept on disk. It may span several files, and
 	// repeat rows of other sessions.
 	Saved bool
+	// LateCalls is true if a call is shown only when it has ended.
+	LateCalls bool
 	// Shows lists what the format tells. Checks on the rest are listed as not made.
 	Shows Sight
 

@@ -141,6 +141,9 @@ func (j *Judge) Silence(limit time.Duration) Finding {
 	case !r.Unclosed():
 		f.Message += "; no turn was under way"
 		f.Advice = "Raise --idle-timeout if work in the background may be quiet for that long."
+	case r.Dialect.LateCalls:
+		f.Message += "; " + r.Dialect.Title + " does not show whether a call is running"
+		f.Advice = "Raise --idle-timeout if one may be quiet for that long."
 	default:
 		last, detail := lastActivity(r)
 		f.Message += " while the agent waited for the model; " + last

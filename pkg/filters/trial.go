@@ -137,6 +137,7 @@ func (t trial) cannotCheck(reason, advice string) {
 	if !t.followsFromEnd() {
 		t.find(f)
 	} else if t.process != nil && t.check.check == ForbidTool {
+		f.Check = ForbidTool
 		t.process.unsaid = append(t.process.unsaid, f)
 	}
 }

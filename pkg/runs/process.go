@@ -63,7 +63,7 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 		return
 	}
 	for _, r := range open {
-		r.state.exited = true
+		r.state.exited = !r.Dialect.LateCalls
 		if len(p.runs) == 1 {
 			r.takeProcessTime(e)
 		}

@@ -61,7 +61,7 @@ func (s *Stats) Observe(u *runs.Update) {
 	}
 	switch u.Kind {
 	case runs.Observed:
-		s.incomplete = s.incomplete || isUnread(u.Event)
+		s.incomplete = s.incomplete || isUnread(u)
 	case runs.Spent:
 		if s.keeps(u.Time) {
 			s.addPart(u.Run, u.Time, u.Spend)
@@ -81,12 +81,15 @@ func (s *Stats) Observe(u *runs.Update) {
 }
 
 // isUnread reports whether an event stands for input that may have told of usage.
-func isUnread(e *events.Event) bool {
-	switch e.Kind {
+func isUnread(u *runs.Update) bool {
+	switch e := u.Event; e.Kind {
 	case events.Damage:
 		return true
 	case events.Noise:
 		return e.Fault.Foreign != nil
+	case events.ProcessEnd:
+		// One that could not resume its session has spent nothing.
+		return u.Run == nil && !e.Process.Resumes && len(e.Exit.Failures) > 0
 	case events.SourceEnd:
 		return e.Dialect == nil && e.Process == nil || e.Fault != nil
 	default:
