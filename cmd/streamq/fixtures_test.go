@@ -97,6 +97,10 @@ func TestViews(t *testing.T) {
 		"codex/coding.jsonl":                      {"watch", "trace --json --tool Edit"},
 		"faults/terminal-escapes-in-text.jsonl":   {"watch -v", "trace --json"},
 		"faults/baseline.jsonl":                   {"events"},
+		"transcripts/codex/coding.jsonl":          {"watch", "changes --patch"},
+		"transcripts/codex/subagent-forked":       {"trace", "tree"},
+		"transcripts/gemini/coding.jsonl":         {"watch", "changes --patch"},
+		"transcripts/gemini/subagent":             {"trace", "tree"},
 		"transcripts/qwen/schema-ok":              {"trace", "result", "tree"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -124,7 +124,8 @@ func guessAmong(offers []offer, likely *events.Dialect) offer {
 // begin points the sink at a record.
 func (d *decoder) begin(record ndjson.Record) events.Record {
 	d.sink.Origin = events.Origin{Source: d.sink.Source, Line: record.Line, Raw: record.Text}
-	return events.Record{Value: record.Value, Type: d.sink.Word(record.Value.Get("type"))}
+	kind := d.sink.Word(record.Value.Get("type"))
+	return events.Record{Value: record.Value, Type: kind, Source: d.sink.Source, Line: record.Line}
 }
 
 func (d *decoder) startSpan() *span {

@@ -83,6 +83,7 @@ type Outcome struct {
 	Duration time.Duration
 	Timed    bool
 	// Changes are what the agent says happened to the files of [Call.Changes], in their order.
+	// For several files, changes that have their paths take the place of those.
 	Changes []Change
 	// TodoID names the item that the call added to the plan.
 	TodoID string

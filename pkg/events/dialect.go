@@ -17,6 +17,9 @@ type Dialect struct {
 	// Saved is true for a session kept on disk. It may span several files, and
 	// repeat rows of other sessions.
 	Saved bool
+	// Distinct is true for saved sessions that never do so. Rows that look alike are
+	// then copies only within one session.
+	Distinct bool
 	// LateCalls is true if a call is shown only when it has ended.
 	LateCalls bool
 	// Shows lists what the format tells. Checks on the rest are listed as not made.
@@ -57,6 +60,9 @@ type Record struct {
 	ndjson.Value
 	// Type is its member "type", if that is a string.
 	Type string
+	// Source and Line say where it is, for formats that name a session only in a file's path.
+	Source string
+	Line   int
 }
 
 // A Claim is a dialect's answer to whether a record is its own.

@@ -22,6 +22,11 @@ type Sink struct {
 	usages   []Usage
 	words    [512]string
 	repeated bool
+
+	// scratch spares short outputs an allocation.
+	scratch  [2 * shortOutput]byte
+	embedded []byte
+	parser   ndjson.Parser
 }
 
 // Reset empties the sink. It is for the reader.
@@ -130,6 +135,13 @@ func (s *Sink) Word(v ndjson.Value) string {
 		*slot = text
 	}
 	return text
+}
+
+// Embedded returns the JSON that a string holds, which is absent if it holds none.
+// It is valid until the next call.
+func (s *Sink) Embedded(v ndjson.Value) ndjson.Value {
+	s.embedded, _ = ndjson.Unquote(s.embedded[:0], v.Quoted())
+	return s.parser.Parse(s.embedded)
 }
 
 // keep stores value in a slice that is reused, which spares an allocation for each event.

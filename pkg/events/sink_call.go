@@ -85,27 +85,39 @@ const shortOutput = 80
 // Outcome adds the result of a call, for the dialect to refine. The content is
 // a string or a list of blocks.
 func (s *Sink) Outcome(id, content ndjson.Value, failed bool) *Outcome {
+	o := s.QuotedOutcome(id, content.Quoted(), failed)
+	if content.Kind() == ndjson.Array && (failed || s.Want.Has(WantOutputs|WantOutcomes|WantSizes)) {
+		s.setOutput(o, TextOf(content))
+	}
+	return o
+}
+
+// QuotedOutcome is Outcome for an output that is a part of a JSON string, escapes and all.
+func (s *Sink) QuotedOutcome(id ndjson.Value, quoted []byte, failed bool) *Outcome {
 	o := keep(&s.outcomes, Outcome{CallID: id.Text(), Status: CallOK})
 	s.Add(ToolResult).Outcome = o
 	if failed {
 		o.Status = CallError
 	}
-	if s.Want.Has(WantSizes) {
-		o.Bytes = len(TextOf(content))
-	}
 	switch {
-	case failed || s.Want.Has(WantOutputs):
-		o.SetOutput(TextOf(content))
-	case !s.Want.Has(WantOutcomes):
-	case len(content.Quoted()) > shortOutput:
-		o.Lines = CountQuotedLines(content.Quoted())
-	default:
-		o.SetOutput(TextOf(content))
-		if o.Lines > 1 || len(o.Output) > shortOutput {
-			o.Output = ""
-		}
+	case failed, s.Want.Has(WantOutputs | WantSizes), s.Want.Has(WantOutcomes) && len(quoted) <= shortOutput:
+		text, _ := ndjson.Unquote(s.scratch[:0], quoted)
+		s.setOutput(o, string(text))
+	case s.Want.Has(WantOutcomes):
+		o.Lines = CountQuotedLines(quoted)
 	}
 	return o
+}
+
+// setOutput keeps no more of an output than [Outcome] promises.
+func (s *Sink) setOutput(o *Outcome, text string) {
+	o.SetOutput(text)
+	if s.Want.Has(WantSizes) {
+		o.Bytes = len(text)
+	}
+	if o.Status == CallOK && !s.Want.Has(WantOutputs) && (o.Lines > 1 || len(text) > shortOutput) {
+		o.Output = ""
+	}
 }
 
 // SetOutput sets Output, and Lines to match.

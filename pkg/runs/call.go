@@ -176,9 +176,12 @@ func (c *Call) mergeChanges() {
 		return
 	}
 	merged := make([]events.Change, max(len(c.Changes), len(c.Outcome.Changes)))
-	copy(merged, c.Changes)
+	if len(merged) == 1 || c.Outcome.Changes[0].Path == "" {
+		copy(merged, c.Changes)
+	}
 	for i, reported := range c.Outcome.Changes {
 		merged[i] = merged[i].With(reported)
+		c.Creates = c.Creates || reported.Action == events.FileAdded
 	}
 	// What a tool of no known kind says of a file has to name it.
 	c.Changes = slices.DeleteFunc(merged, func(change events.Change) bool { return change.Path == "" })

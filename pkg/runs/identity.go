@@ -76,7 +76,7 @@ func identifyRow(e *events.Event) identity {
 	default:
 		return 0
 	}
-	if e.Time.IsZero() {
+	if e.Time.IsZero() || e.Dialect.Distinct {
 		id = mix(id, hashText(e.Session))
 	}
 	return mix(id, uint64(e.Time.UnixMilli())<<8+uint64(e.Kind))

@@ -19,14 +19,19 @@ func decodeCall(kind string, item ndjson.Value, out *events.Sink) {
 	if kind == "collab_tool_call" {
 		kind = item.Get("tool").Text()
 	}
-	// The item holds its output too, which is no part of the input.
+	addItemCall(id, kind, item, out)
+}
+
+// addItemCall adds the call in an item, which holds its output too. That is no part of the input.
+func addItemCall(id ndjson.Value, tool string, item ndjson.Value, out *events.Sink) *events.Call {
 	want := out.Want
 	out.Want &^= events.WantInputs
-	call := out.Call(id, kind, item)
+	call := out.Call(id, tool, item)
 	out.Want = want
 	if want.Has(events.WantInputs) {
 		call.Input = arguments(item)
 	}
+	return call
 }
 
 func arguments(item ndjson.Value) events.JSON {

@@ -1,5 +1,5 @@
-// Package gemini holds all that is known of Gemini CLI: its stream, its tools,
-// and how to start it.
+// Package gemini holds all that is known of Gemini CLI: its stream, its saved
+// sessions, its tools, and how to start it.
 package gemini
 
 import (
@@ -9,7 +9,8 @@ import (
 	"github.com/streamq/streamq/pkg/events"
 )
 
-// Dialects returns the dialect of the stream, which reads the one object of -o json too.
+// Dialects returns the dialects of the stream, which reads the one object of -o json
+// too, and of saved sessions.
 var Dialects = sync.OnceValue(func() []*events.Dialect {
 	agent := &events.Agent{
 		Name:           "gemini",
@@ -17,21 +18,36 @@ var Dialects = sync.OnceValue(func() []*events.Dialect {
 		Tools:          toolTable(),
 		ToolNameLength: len("run_shell_command"),
 		Launch:         launch(),
+		Store:          store(),
 	}
-	return []*events.Dialect{{
-		Agent:      agent,
-		Shows:      events.ShowsSubagentUsage,
-		Recognize:  recognizeStream,
-		Decode:     decodeStream,
-		NewSession: func() events.Session { return new(streamSession) },
-	}}
+	return []*events.Dialect{
+		{
+			Agent:      agent,
+			Shows:      events.ShowsSubagentUsage,
+			Recognize:  recognizeStream,
+			Decode:     decodeStream,
+			NewSession: func() events.Session { return new(streamSession) },
+		},
+		{
+			Agent:      agent,
+			Attended:   true,
+			Saved:      true,
+			Distinct:   true,
+			Shows:      events.ShowsReplyUsage | events.ShowsSubagentUsage,
+			Recognize:  recognizeSaved,
+			Decode:     decodeSaved,
+			NewSession: func() events.Session { return new(savedSession) },
+		},
+	}
 })
 
 // The marks that decoding leaves for a session.
 const (
-	markWarning  = iota + 1 // a failure that the CLI calls a warning, though it ends the run
-	markHookStop            // the result of the call at which a hook ended the run
-	markUnwanted            // a fragment that is needed only to make up its reply
+	markWarning   = iota + 1 // a failure that the CLI calls a warning, though it ends the run
+	markHookStop             // the result of the call at which a hook ended the run
+	markUnwanted             // a fragment that is needed only to make up its reply
+	markDirectory            // names the working directory of a saved session
+	markRewrite              // a saved session's history was rewritten, which ends a compaction
 )
 
 func toolTable() map[string]events.Tool {
