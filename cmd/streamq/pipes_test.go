@@ -73,6 +73,8 @@ func TestWaitingEndsAlthoughThePipeStaysOpen(t *testing.T) {
 		{"faults/hang-after-result.jsonl", "--grace 10ms --idle-timeout 1h", "PASS", 0},
 		{"faults/stall-after-tool-result.jsonl", "--grace 1ms --idle-timeout 200ms", "waited for the model", 75},
 		{"faults/missing-result.jsonl", "--idle-timeout 200ms", "Bash was still running", 1},
+		{"faults/missing-result.jsonl", "--run last --idle-timeout 200ms", "still running: ls  run 1", 1},
+		{"faults/hang-after-result.jsonl", "--run last --grace 10ms", "PASS", 0},
 		{"claude/mcp-failed.jsonl", "--init", "mcp-error", 1},
 	} {
 		stdin, stdout, code := started(t, strings.Fields("gate "+test.flags)...)

@@ -20,8 +20,14 @@ var errNoRun = errors.New("no run matches")
 
 // readSelected reads the input, and hands on only the runs that the job selects.
 func (s *session) readSelected(ctx context.Context) error {
-	if err := s.survey(ctx); err != nil {
-		return err
+	if s.needsSurvey() {
+		if err := s.survey(ctx); err != nil {
+			return err
+		}
+		if ctx.Err() != nil && s.isLive {
+			// A pipe was cut short, but what came before that is still to be shown.
+			ctx = context.WithoutCancel(ctx)
+		}
 	}
 	selector := newSelector(s.Runs)
 	s.read(ctx, selector.keeps)
@@ -100,12 +106,13 @@ func (s *session) checkSelections() error {
 	return nil
 }
 
-// survey reads the input once to settle the selections, if they need that, and leaves
-// it ready to be read again. A pipe is kept in a temporary file meanwhile.
-func (s *session) survey(ctx context.Context) (err error) {
-	if s.Follow || s.Agent != nil || !slices.ContainsFunc(s.Runs, (*pick.Runs).NeedsSurvey) {
-		return nil
-	}
+func (s *session) needsSurvey() bool {
+	return !s.Follow && s.Agent == nil && slices.ContainsFunc(s.Runs, (*pick.Runs).NeedsSurvey)
+}
+
+// survey reads the input once to settle the selections, and leaves it ready to be read
+// again. A pipe is kept in a temporary file meanwhile.
+func (s *session) survey(ctx context.Context) error {
 	again := make([]ndjson.Source, len(s.sources))
 	for i, path := range s.paths {
 		again[i] = sources.File(path)
@@ -128,7 +135,10 @@ func (s *session) survey(ctx context.Context) (err error) {
 			survey.Failed(f.Run)
 		}
 	}
-	judges := slices.ContainsFunc(s.Runs, (*pick.Runs).MayBeEmpty)
+	// An idle timeout asks the session's judge what happened last.
+	defer func(own *filters.Judge) { s.judge = own }(s.judge)
+	s.judge = judge
+	judges := s.IdleTimeout > 0 || slices.ContainsFunc(s.Runs, (*pick.Runs).MayBeEmpty)
 	options := s.options
 	options.Want = judge.Want()
 	for u, err := range runs.Fold(agents.Scan(ctx, s.sources, options.Options), options) {
