@@ -16,13 +16,15 @@ import (
 // readFiles fills in what the command line names by file, and returns the filter.
 func (f *flags) readFiles(ctx context.Context, home string) (filter string, err error) {
 	for _, variable := range f.fileVariables {
-		if f.options.Named[variable.index].JSON, err = variable.read(ctx, f.job.MaxRecord); err != nil {
+		f.options.Named[variable.index].JSON, err = variable.read(ctx, f.job.MaxRecord)
+		if err != nil {
 			return "", err
 		}
 	}
 	// ~/.jq is either a folder of modules or a file of definitions.
 	if personal := filepath.Join(home, ".jq"); home != "" && isFile(personal) {
-		if f.options.Definitions, err = readText(personal); err != nil {
+		f.options.Definitions, err = readText(personal)
+		if err != nil {
 			return "", err
 		}
 	} else if f.options.ModulePaths == nil && home != "" {

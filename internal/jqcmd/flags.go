@@ -85,7 +85,8 @@ func (f *flags) letters(letters string, args []string) (rest []string, err error
 		if attached := letters[i+1:]; letter == 'L' && attached != "" {
 			return f.option(longNames[letter], append([]string{attached}, args...))
 		}
-		if args, err = f.option(longNames[letter], args); err != nil {
+		args, err = f.option(longNames[letter], args)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -152,7 +153,8 @@ func (f *flags) setting(name, text string) (err error) {
 	case "library-path":
 		f.options.ModulePaths = append(f.options.ModulePaths, text)
 	case "max-record":
-		if f.job.MaxRecord, err = input.ParseSize(text); err != nil {
+		f.job.MaxRecord, err = input.ParseSize(text)
+		if err != nil {
 			return fmt.Errorf("--max-record: %w", err)
 		}
 	case "indent":

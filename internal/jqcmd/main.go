@@ -35,7 +35,8 @@ var help string
 func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, environ []string) int {
 	c := &command{stdin: stdin, stdout: stdout, stderr: stderr, environ: environ}
 	var err error
-	switch c.flags, err = parseFlags(args); {
+	c.flags, err = parseFlags(args)
+	switch {
 	case err != nil:
 		return c.fail(exitUsage, fmt.Errorf("%w\nFor the options, see: streamq jq --help", err))
 	case c.help:

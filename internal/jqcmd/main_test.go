@@ -17,7 +17,8 @@ import (
 // The scripts' jq ends its standard error with any exit status but 0.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"jq": func() {
-		if status := jqcmd.Main(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ()); status != 0 {
+		status := jqcmd.Main(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ())
+		if status != 0 {
 			fmt.Fprintln(os.Stderr, "exit", status)
 			os.Exit(status)
 		}
@@ -88,7 +89,8 @@ func TestColors(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", setting, got, want)
 		}
 	}
-	if got, stderr, _ := run(t, "1", []string{"JQ_COLORS=red"}, "-C", "."); got != "\x1b[0;39m1\x1b[0m\n" || stderr == "" {
+	got, stderr, _ := run(t, "1", []string{"JQ_COLORS=red"}, "-C", ".")
+	if got != "\x1b[0;39m1\x1b[0m\n" || stderr == "" {
 		t.Errorf("a malformed JQ_COLORS gave %q and the warning %q", got, stderr)
 	}
 }

@@ -95,7 +95,8 @@ func TestValueTooDeepToPrint(t *testing.T) {
 func TestEveryLoopEndsWithItsContext(t *testing.T) {
 	for _, filter := range []string{
 		"range(infinite) | empty", "range(1; 2; 1e-300) | empty", "def f: f; f", "def f: empty, f; f",
-		"last(repeat(1))", strings.Repeat("(1, 2) | ", 60) + "empty", "[1, 2] as $a | " + strings.Repeat("$a[] | ", 60) + "empty",
+		"last(repeat(1))", strings.Repeat("(1, 2) | ", 60) + "empty",
+		"[1, 2] as $a | " + strings.Repeat("$a[] | ", 60) + "empty",
 		"reduce range(60) as $_ (0; [., .]) | .. | empty", "reduce range(60) as $_ (0; [., .]) | walk(.) | empty",
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)

@@ -55,7 +55,7 @@ func FuzzRecords(f *testing.F) {
 		if ndjson.Check([]byte(input)) != nil {
 			t.Skip()
 		}
-		for _, filter := range []string{".", `select(.a.b? != "x") | .a[]?`, "del(.b)", "{a}, tojson", "[.. | length?]"} {
+		for _, filter := range []string{".", `select(.a.b? != "x").a[]?`, "del(.b)", "{a}, tojson", "[.. | length?]"} {
 			checkWaysToRead(t, filter, jq.Format{Pretty: len(input)%2 == 0, Indent: "\t"}, input)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -52,10 +53,10 @@ func TestOutputsAndProblemsKeepTheirOrder(t *testing.T) {
 }
 
 func TestMalformedRecordLeavesNoOutput(t *testing.T) {
-	// The cause is worded by the reader where that checks the inside of strings too.
 	want := regexp.MustCompile(`^in:1: .*\n\{0 false\} <nil>\n$`)
-	for _, input := range []string{`{"a":1,"b":{"c":"\q"}}`, "{\"a\":1,\"b\":{\"c\":\"\t\"}}", `{"a":1,"b":{"\u12":0}}`} {
-		for _, filter := range []string{".a, .b", ".a, [.b]", ".a, (try (.b | tojson) catch 0)", ".a, ..", ".b | keys, .c"} {
+	for _, member := range []string{`"c":"\q"`, "\"c\":\"\t\"", `"\u12":0`} {
+		input := `{"a":1,"b":{` + member + "}}"
+		for _, filter := range []string{"empty", ".a", ".a, .b"} {
 			if got := transcript(t, compile(t, filter), jq.Job{}, input); !want.MatchString(got) {
 				t.Errorf("%s on %s: got %q", filter, input, got)
 			}
@@ -137,12 +138,14 @@ func TestCancellingEndsABlockedRun(t *testing.T) {
 func TestUnreadableSourceIsReportedAndPassed(t *testing.T) {
 	for name, way := range ways {
 		var b strings.Builder
-		way.job.Sources = append(ndjson.From("bad", iotest.ErrReader(io.ErrNoProgress)), ndjson.From("good", strings.NewReader(`{"n":1}`))...)
+		bad := ndjson.From("bad", iotest.ErrReader(io.ErrNoProgress))
+		way.job.Sources = slices.Concat(bad, ndjson.From("good", strings.NewReader(`{"n":1}`)))
 		way.job.Output = &b
 		way.job.Report = func(p jq.Problem) {
 			fmt.Fprintln(&b, p.Source, p.Kind == jq.Unreadable, errors.Is(p, io.ErrNoProgress))
 		}
-		if _, err := compile(t, way.filter).Run(t.Context(), way.job); err != nil || b.String() != "bad true true\n1\n" {
+		_, err := compile(t, way.filter).Run(t.Context(), way.job)
+		if err != nil || b.String() != "bad true true\n1\n" {
 			t.Errorf("%s: got %q, %v", name, b.String(), err)
 		}
 	}

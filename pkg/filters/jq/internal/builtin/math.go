@@ -24,7 +24,8 @@ func mathFunctions() table {
 		"erf/0": ofInput(math.Erf), "erfc/0": ofInput(math.Erfc),
 		"j0/0": ofInput(math.J0), "j1/0": ofInput(math.J1), "y0/0": ofInput(math.Y0), "y1/0": ofInput(math.Y1),
 
-		"frexp/0": pairOfInput(math.Frexp), "lgamma_r/0": pairOfInput(math.Lgamma), "modf/0": pairOfInput(fractionAndWhole),
+		"frexp/0": pairOfInput(math.Frexp), "lgamma_r/0": pairOfInput(math.Lgamma),
+		"modf/0": pairOfInput(fractionAndWhole),
 
 		"pow/2": ofTwo(rounded.Pow), "atan2/2": ofTwo(rounded.Atan2), "hypot/2": ofTwo(rounded.Hypot),
 		"fmod/2": ofTwo(math.Mod), "drem/2": ofTwo(math.Remainder), "remainder/2": ofTwo(math.Remainder),
@@ -32,7 +33,7 @@ func mathFunctions() table {
 		"copysign/2": ofTwo(math.Copysign), "nextafter/2": ofTwo(math.Nextafter), "nexttoward/2": ofTwo(math.Nextafter),
 		"ldexp/2": ofTwo(scale), "scalb/2": ofTwo(scale), "scalbln/2": ofTwo(scale),
 		"jn/2": ofTwo(bessel(math.Jn)), "yn/2": ofTwo(bessel(math.Yn)),
-		"fma/3": ofArguments(func(x []value.Value) float64 { return math.FMA(x[0].Float(), x[1].Float(), x[2].Float()) }),
+		"fma/3": ofArguments(multiplyAndAdd),
 	}
 }
 
@@ -70,6 +71,10 @@ func ofArguments(f func(numbers []value.Value) float64) Function {
 
 func ofTwo(f func(x, y float64) float64) Function {
 	return ofArguments(func(x []value.Value) float64 { return f(x[0].Float(), x[1].Float()) })
+}
+
+func multiplyAndAdd(x []value.Value) float64 {
+	return math.FMA(x[0].Float(), x[1].Float(), x[2].Float())
 }
 
 func powerOf(base float64) func(float64) float64 {

@@ -4,13 +4,15 @@ import "github.com/streamq/streamq/pkg/filters/jq/internal/value"
 
 func pathFunctions() table {
 	return table{
-		"setpath/2":         {Apply: func(c Call) (value.Value, error) { return setPath(c.Input, c.Args[0], c.Args[1]) }},
+		"setpath/2":         {Apply: setPathOfInput},
 		"delpaths/1":        withArgument(value.DeletePaths),
-		"tostream/0":        {Generate: func(c Call, yield func(value.Value) error) error { return toStream(c.Input, nil, yield) }},
+		"tostream/0":        {Generate: streamInput},
 		"truncate_stream/1": {Generate: truncateStream, TakesFilter: true},
 		"fromstream/1":      {Generate: fromStream, TakesFilter: true},
 	}
 }
+
+func setPathOfInput(c Call) (value.Value, error) { return setPath(c.Input, c.Args[0], c.Args[1]) }
 
 func setPath(v, path, item value.Value) (value.Value, error) {
 	keys, err := value.AsPath(path)
@@ -19,6 +21,8 @@ func setPath(v, path, item value.Value) (value.Value, error) {
 	}
 	return value.SetPath(v, keys, item)
 }
+
+func streamInput(c Call, yield func(value.Value) error) error { return toStream(c.Input, nil, yield) }
 
 func toStream(v value.Value, path []value.Value, yield func(value.Value) error) error {
 	if !v.IsContainer() || v.Len() == 0 {

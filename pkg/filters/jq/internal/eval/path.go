@@ -127,6 +127,7 @@ func (c *compiler) modify(n *tree.Node, at place) code {
 	targets := c.tracked(n.Args[0], at)
 	return code{one: func(e *env, in value.Value) (value.Value, error) {
 		change := modification{result: in}
-		return change.finish(track(targets, e, in, func(path []value.Value) error { return change.apply(path, update, e) }))
+		err := track(targets, e, in, func(path []value.Value) error { return change.apply(path, update, e) })
+		return change.finish(err)
 	}}
 }

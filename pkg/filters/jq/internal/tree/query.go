@@ -145,7 +145,8 @@ func (r *resolver) primary(t *gojq.Term, s *scope) *Node {
 		return r.loop(Foreach, f.Query, f.Patterns, f.Start, s, f.Update, f.Extract)
 	case gojq.TermTypeLabel:
 		label := &Variable{labelPrefix + t.Label.Ident}
-		return &Node{Op: Label, Variable: label, Args: []*Node{r.query(t.Label.Body, s.withNode(label.Name, load(label)))}}
+		body := r.query(t.Label.Body, s.withNode(label.Name, load(label)))
+		return &Node{Op: Label, Variable: label, Args: []*Node{body}}
 	case gojq.TermTypeBreak:
 		if found := s.find(signature{name: labelPrefix + t.Break}); found != nil {
 			return native("error", found.node)

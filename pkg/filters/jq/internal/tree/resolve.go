@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unsafe"
 
 	"github.com/itchyny/gojq"
 
@@ -99,9 +98,8 @@ func (r *resolver) fail(token, format string, args ...any) *Node {
 // its names are slices of the source.
 func (r *resolver) locate(token string) (source string, offset int) {
 	for _, source := range r.sources {
-		distance := uintptr(unsafe.Pointer(unsafe.StringData(token))) - uintptr(unsafe.Pointer(unsafe.StringData(source)))
-		if token != "" && distance < uintptr(len(source)) {
-			return source, int(distance)
+		if offset, ok := value.OffsetIn(source, token); ok {
+			return source, offset
 		}
 	}
 	return "", -1

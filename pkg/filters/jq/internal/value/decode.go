@@ -3,7 +3,6 @@ package value
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -22,7 +21,7 @@ type Decoder struct {
 	quoted     pool[quotedString]
 	items      pool[Value]
 	// The members of the container that is being parsed.
-	pendingKeys  []string
+	pendingKeys  []string // as they stand between their quotes
 	pendingItems []Value
 	// layouts spares a list of keys for each of many objects that are alike.
 	layouts [128]*Layout
@@ -175,9 +174,9 @@ func (d *Decoder) members(indexed ndjson.Value, decode func(ndjson.Value) Value)
 	for element := range indexed.Elements() {
 		d.addPending(decode(element))
 	}
-	for key, member := range indexed.Members() {
+	for _, member := range indexed.Members() {
 		d.addPending(decode(member))
-		d.pendingKeys = appendDoubling(d.pendingKeys, View(key))
+		d.pendingKeys = appendDoubling(d.pendingKeys, View(member.QuotedKey()))
 	}
 	keys, items := d.pendingKeys[firstKey:], d.pendingItems[firstItem:]
 	d.pendingKeys, d.pendingItems = d.pendingKeys[:firstKey], d.pendingItems[:firstItem]
@@ -189,7 +188,7 @@ func (d *Decoder) members(indexed ndjson.Value, decode func(ndjson.Value) Value)
 	}
 	merged := NewDraft(len(keys))
 	for i, key := range cloneAll(keys) {
-		merged.Set(ValidText(key), items[i])
+		merged.Set(unquoted(key), items[i])
 	}
 	merged.layout.growing = false
 	return merged.layout, merged.items
@@ -219,7 +218,7 @@ func (d *Decoder) scalar(text string) Value {
 }
 
 // layoutOf returns a layout to share, or nil if the keys are many, or one is
-// repeated or invalid.
+// repeated or has to be decoded.
 func (d *Decoder) layoutOf(keys []string) *Layout {
 	const most = 64
 	if len(keys) > most {
@@ -237,7 +236,7 @@ func (d *Decoder) layoutOf(keys []string) *Layout {
 		return *known
 	}
 	for i, key := range keys {
-		if slices.Contains(keys[:i], key) || !utf8.ValidString(key) {
+		if slices.Contains(keys[:i], key) || unquoted(key) != key {
 			return nil
 		}
 	}

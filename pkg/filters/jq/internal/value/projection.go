@@ -2,7 +2,6 @@ package value
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -62,7 +61,7 @@ func (c *Copier) Copy(record ndjson.Value, p *Projection) Value {
 	case kind <= ndjson.Null:
 		return Null
 	case kind == ndjson.String:
-		return String(record.Text())
+		return String(unquoted(string(record.Quoted())))
 	case kind < ndjson.String:
 		v := c.decoder.scalar(View(record.Raw()))
 		if v.Kind() == NumberKind && !v.isFloat() {
@@ -93,7 +92,7 @@ func (c *Copier) Copy(record ndjson.Value, p *Projection) Value {
 func (c *Copier) part(indexed ndjson.Value) Value {
 	const short = 128
 	raw := indexed.Raw()
-	offset := uintptr(unsafe.Pointer(&raw[0])) - uintptr(unsafe.Pointer(unsafe.StringData(c.original)))
+	offset, _ := OffsetIn(c.original, View(raw))
 	text := c.copied[offset:][:len(raw)]
 	if !isOpener(text[0]) {
 		return c.decoder.scalar(text)

@@ -9,7 +9,10 @@ import (
 
 // FuzzEndOfCanonical wants a string to be copied just if decoding and quoting it changes nothing.
 func FuzzEndOfCanonical(f *testing.F) {
-	for _, odd := range []string{`\"`, `\\`, `\\\"`, `\\u`, `\/`, `\\/`, `\u00e9`, `\u001b`, `\u001B`, `\u000a`, "é", "\x7f", "\xff", `\n\t`} {
+	for _, odd := range []string{
+		`\"`, `\\`, `\\\"`, `\\u`, `\/`, `\\/`, `\u00e9`,
+		`\u001b`, `\u001B`, `\u000a`, "é", "\x7f", "\xff", `\n\t`,
+	} {
 		for before := range 34 {
 			f.Add(strings.Repeat("a", before) + odd)
 			f.Add(`\n` + strings.Repeat("a", before) + odd + strings.Repeat("b", 20))

@@ -35,11 +35,16 @@ func (v Value) indirectText() string {
 
 // unquoted returns the text for what stands between a string's quotes.
 func unquoted(inside string) string {
-	if strings.IndexByte(inside, '\\') < 0 && utf8.ValidString(inside) {
-		return inside
+	if strings.IndexByte(inside, '\\') < 0 {
+		return ValidText(inside)
 	}
-	text, _ := ndjson.Unquote(nil, bytesOf(inside))
-	return View(text)
+	return View(appendUnquoted(nil, inside))
+}
+
+// appendUnquoted repairs the UTF-8 first, as the reader would do that in another way than jq.
+func appendUnquoted(dst []byte, inside string) []byte {
+	dst, _ = ndjson.Unquote(dst, bytesOf(ValidText(inside)))
+	return dst
 }
 
 // AppendText appends the text of a string, and the JSON of any other value.
@@ -48,8 +53,7 @@ func (v Value) AppendText(dst []byte) []byte {
 	case v.Kind() != StringKind:
 		return v.AppendJSON(dst)
 	case v.bits&parsedForm != 0:
-		dst, _ = ndjson.Unquote(dst, bytesOf((*quotedString)(v.ptr).inside))
-		return dst
+		return appendUnquoted(dst, (*quotedString)(v.ptr).inside)
 	}
 	return append(dst, v.Text()...)
 }
@@ -180,11 +184,22 @@ func ValidText(s string) string {
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
 		if lead := s[0]; size == 1 && lead >= 0xc2 && lead <= 0xf4 {
-			for size < min(bits.LeadingZeros8(^lead), len(s)) && !utf8.RuneStart(s[size]) {
-				size++
-			}
+			size = brokenCharacter(s, bits.LeadingZeros8(^lead))
 		}
 		valid, s = utf8.AppendRune(valid, r), s[size:]
 	}
 	return View(valid)
+}
+
+// brokenCharacter returns how many bytes jq takes for a character that should
+// have had so many. If fewer are left, that is all of them.
+func brokenCharacter(s string, length int) int {
+	if len(s) < length {
+		return len(s)
+	}
+	size := 1
+	for size < length && !utf8.RuneStart(s[size]) {
+		size++
+	}
+	return size
 }

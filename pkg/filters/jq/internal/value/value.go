@@ -99,6 +99,12 @@ func (v Value) plainText() string { return unsafe.String((*byte)(v.ptr), v.bits>
 // View returns text as a string that is only good while text stays unchanged.
 func View(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
+// OffsetIn returns where part starts in whole, if it is a slice of that very string.
+func OffsetIn(whole, part string) (int, bool) {
+	distance := uintptr(unsafe.Pointer(unsafe.StringData(part))) - uintptr(unsafe.Pointer(unsafe.StringData(whole)))
+	return int(distance), part != "" && distance < uintptr(len(whole))
+}
+
 func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
 func (v Value) isFloat() bool {
