@@ -22,7 +22,7 @@ import (
 type files struct {
 	Files  []string `arg:"" optional:"" name:"file" help:"Logs, or folders of them, plain or compressed. The default is standard input."`
 	Saved  bool     `group:"input" help:"Read the sessions that the agents have saved in your home folder."`
-	Follow bool     `group:"input" short:"f" help:"Keep reading one file as it grows, also if it is truncated or replaced."`
+	Follow bool     `group:"input" short:"f" help:"Keep reading the files as they grow, and those that appear in a folder, until Ctrl-C."`
 }
 
 // commonFlags are those of every command that reads a run.

@@ -25,7 +25,8 @@ type watchFlags struct {
 
 type watchCommand struct {
 	watchFlags
-	Replay speed `help:"Play a saved run at its recorded pace. --replay=4 is four times as fast."`
+	Replay speed         `help:"Play a saved run at its recorded pace. --replay=4 is four times as fast."`
+	Recent time.Duration `default:"10m" placeholder:"D" help:"With --follow, leave out the logs of a folder or of --saved that have not changed for this long, until they do (default ${default}; 0 reads all)."`
 	files
 	commonFlags
 	verdictFlags
@@ -33,21 +34,26 @@ type watchCommand struct {
 
 func (*watchCommand) Help() string {
 	return examples(`claude -p "fix the tests" --output-format stream-json --verbose | streamq --tee run.jsonl`,
-		`streamq watch --follow run.jsonl`, `streamq watch -v --replay=4 run.jsonl`)
+		`streamq watch --follow logs/`, `streamq watch --follow --saved`, `streamq watch -v --replay=4 run.jsonl`)
 }
 
 func (c *watchCommand) Run(ctx context.Context, w *host.World) error {
 	job := newJob(c.files, c.commonFlags, c.view)
 	job.ReplaySpeed = float64(c.Replay)
+	if c.Recent < 0 {
+		return errors.New("--recent cannot be negative")
+	}
+	job.Recent = c.Recent
 	return c.judge(ctx, w, job)
 }
 
 func (f *watchFlags) view(out session.Output) (render.View, error) {
 	options := live.WatchOptions{Style: out.Style, Terminal: out.Terminal, Environ: out.Environ}
+	options.Log = term.LogOptions{Parallel: out.Parallel, IsEarlier: out.IsEarlier}
 	if f.Quiet {
-		options.Density = term.Quiet
+		options.Log.Density = term.Quiet
 	} else if f.Verbose {
-		options.Density = term.Verbose
+		options.Log.Density = term.Verbose
 	}
 	if out.Live {
 		options.Heartbeat = f.Heartbeat

@@ -16,8 +16,9 @@ import (
 
 // WatchOptions are the settings of [NewWatch].
 type WatchOptions struct {
-	Style   term.Style
-	Density term.Density
+	Style term.Style
+	// Log's Footer is set by Terminal.
+	Log term.LogOptions
 	// Terminal, unless nil, gets the log with a footer below it. Environ describes it.
 	Terminal io.Writer
 	Environ  []string
@@ -46,7 +47,8 @@ type Watch struct {
 // NewWatch returns a view that writes to w. Nothing moves before its first Flush.
 func NewWatch(w io.Writer, options WatchOptions) *Watch {
 	out := bufio.NewWriterSize(w, 64<<10)
-	log := term.NewLog(out, options.Style, term.LogOptions{Density: options.Density, Footer: options.Terminal != nil})
+	options.Log.Footer = options.Terminal != nil
+	log := term.NewLog(out, options.Style, options.Log)
 	return &Watch{options: options, dest: w, out: out, log: log}
 }
 

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,8 +29,10 @@ func (s *session) findInput() error {
 	switch {
 	case s.Agent != nil:
 		s.isLive = true
-	case s.Follow && (len(s.Files) != 1 || s.Saved || s.Files[0] == stdinPath):
-		return errors.New("--follow takes one file")
+	case s.Follow && (slices.Contains(s.Files, stdinPath) || len(s.Files) == 0 && !s.Saved):
+		return errors.New("--follow takes files or folders, or --saved")
+	case s.followsMany():
+		return s.findMany()
 	case s.Saved:
 		return s.findSaved()
 	case len(s.Files) == 0 && host.IsTerminal(s.Stdin):
@@ -43,19 +44,27 @@ func (s *session) findInput() error {
 		s.paths = s.Files
 		s.isLive = true
 	default:
-		s.paths = sources.Finder{Dialects: s.options.Dialects}.Find(s.Files...)
+		s.paths = s.finder().Find(s.Files...)
 		s.isLive = len(s.Files) == 1 && len(s.paths) == 1 && s.isPipe(s.paths[0])
 	}
 	s.isLive = s.isLive || s.ReplaySpeed > 0
 	return nil
 }
 
-func (s *session) findSaved() error {
+func (s *session) home() (string, error) {
 	home := cmp.Or(s.Getenv("HOME"), s.Getenv("USERPROFILE"))
 	if home == "" {
-		return errors.New("--saved needs the home folder, and HOME is not set")
+		return "", errors.New("--saved needs the home folder, and HOME is not set")
 	}
-	finder := sources.Finder{Dialects: s.options.Dialects}
+	return home, nil
+}
+
+func (s *session) findSaved() error {
+	home, err := s.home()
+	if err != nil {
+		return err
+	}
+	finder := s.finder()
 	saved, folders := finder.Saved(home, s.Getenv)
 	switch {
 	case len(s.Files) > 0:
@@ -70,7 +79,7 @@ func (s *session) findSaved() error {
 	return nil
 }
 
-func (s *session) openInput(ctx context.Context, stopReading func()) error {
+func (s *session) openInput(stopReading func()) error {
 	var taps []sources.Tap
 	if s.Tee != "" {
 		file, err := s.create(s.Tee, 0, input.Private)
@@ -93,16 +102,19 @@ func (s *session) openInput(ctx context.Context, stopReading func()) error {
 		taps = append(taps, s.countBytes(progress))
 	}
 
-	following, stopFollowing := context.WithCancel(ctx)
 	var ender supervise.Ender
 	s.supervisor.Begin(supervise.Input{Stop: stopReading, Finish: func() {
-		stopFollowing()
+		s.stopFollowing()
 		ender.End()
 	}})
 	release := s.supervisor.CatchInterrupts(s.Follow)
 	s.atClose = append(s.atClose, func() error { release(); return nil })
+	if s.watcher != nil {
+		s.noteLeftOut()
+		return nil
+	}
 	for _, path := range s.paths {
-		source := s.source(following, path, taps)
+		source := s.source(path, taps)
 		if s.tee != nil && len(s.paths) > 1 {
 			source = s.tee.Text(source)
 		}
@@ -128,12 +140,12 @@ func (s *session) noteMissing(end *events.Event) {
 	s.missingInputs = append(s.missingInputs, record.Line()...)
 }
 
-func (s *session) source(following context.Context, path string, taps []sources.Tap) ndjson.Source {
+func (s *session) source(path string, taps []sources.Tap) ndjson.Source {
 	switch {
 	case path == stdinPath:
 		return sources.Reader(input.StdinName, s.Stdin, taps...)
 	case s.Follow:
-		return sources.Follow(following, path, taps...)
+		return sources.Follow(s.following, path, taps...)
 	}
 	return sources.File(path, taps...)
 }

@@ -21,6 +21,8 @@ type Job struct {
 	// Saved adds the sessions that the agents have saved.
 	Saved  bool
 	Follow bool
+	// Recent, unless 0, leaves out the logs of followed folders that have not changed for that long.
+	Recent time.Duration
 	// Runs, unless empty, keep only the runs that any of them picks.
 	Runs []*pick.Runs
 	// Agent is the command to start, in place of reading files.
@@ -94,6 +96,9 @@ type Output struct {
 	Notes *term.Notes
 	// Live is true if the input may keep us waiting.
 	Live bool
+	// Parallel and IsEarlier are as in [term.LogOptions].
+	Parallel  bool
+	IsEarlier func(source string, line int) bool
 	// ReachesRunner is true if a CI runner may read stdout.
 	ReachesRunner bool
 }

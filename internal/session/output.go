@@ -53,6 +53,10 @@ func (s *session) openOutput() {
 		Live:          s.isLive,
 		ReachesRunner: s.ReachesRunner(s.Stdout),
 	}
+	if s.watcher != nil {
+		o.Parallel = s.isParallel()
+		o.IsEarlier = s.watcher.IsEarlier
+	}
 	if o.Live && o.Style.Width > 0 && s.Getenv("TERM") != "dumb" && !o.ReachesRunner {
 		o.Terminal = s.Stdout
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/term"
 	"github.com/streamq/streamq/pkg/runs"
+	"github.com/streamq/streamq/pkg/sources"
 )
 
 // A session takes one input through the fold and the judge to a view.
@@ -50,6 +51,12 @@ type session struct {
 	missingInputs []byte
 	awaited       awaited
 	runner        *runner // nil unless an agent is started
+	// following ends when followed files are to be read to their end, and no further.
+	following     context.Context
+	stopFollowing func()
+	// watcher is nil unless several files are followed. It has left out leftOut of them.
+	watcher *sources.Watcher
+	leftOut int
 	// atInputEnd and atClose hold what is to be done then, in reverse.
 	atInputEnd, atClose []func() error
 
@@ -66,7 +73,8 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 	s := &session{World: w, Job: job}
 	s.supervisor = supervise.New(supervise.Limits{Idle: job.IdleTimeout, Grace: job.Grace})
 	defer s.supervisor.Close()
-	if err := s.prepare(ctx, cancel); err != nil {
+	s.following, s.stopFollowing = context.WithCancel(ctx)
+	if err := s.prepare(cancel); err != nil {
 		return Result{}, errors.Join(err, runAll(s.atInputEnd), runAll(s.atClose))
 	}
 	err := errors.Join(s.readSelected(ctx), runAll(s.atInputEnd))
@@ -94,7 +102,7 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 }
 
 // prepare checks all the flags before it touches a file or starts an agent.
-func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
+func (s *session) prepare(stopReading func()) (err error) {
 	if s.IdleTimeout < 0 || s.Grace < 0 {
 		return errors.New("--idle-timeout and --grace cannot be negative")
 	}
@@ -126,7 +134,7 @@ func (s *session) prepare(ctx context.Context, stopReading func()) (err error) {
 	}
 	s.driver = render.NewDriver(s.judge, append(views, ciViews...)...)
 	s.setReadOptions(s.driver.Want())
-	return s.openInput(ctx, stopReading)
+	return s.openInput(stopReading)
 }
 
 func (s *session) setReadOptions(want render.Want) {
@@ -134,6 +142,8 @@ func (s *session) setReadOptions(want render.Want) {
 	s.options.MaxRecord = s.MaxRecord
 	s.options.BeforeWait = s.beforeWait
 	s.options.Prices = s.Prices
+	s.options.EndPromptly = want.PromptEnds
+	s.options.Pauses = want.PromptEnds && s.isLive
 	if s.Agent != nil || s.isLive && want.ArrivalTimes {
 		s.options.Clock = time.Now
 	}
@@ -161,7 +171,7 @@ func (n findingNotes) Finding(f filters.Finding) {
 }
 
 func (s *session) read(ctx context.Context, keeps func(*runs.Update) bool) {
-	stream := agents.Scan(ctx, s.sources, s.options.Options)
+	stream := s.scan(ctx)
 	if s.ReplaySpeed > 0 {
 		stream = replay(ctx, stream, s.ReplaySpeed, s.flush)
 	}

@@ -19,6 +19,8 @@ type Options struct {
 	// BeforeWait, if set, is called whenever the next event may have to be
 	// waited for. It is the place to flush output.
 	BeforeWait func()
+	// Pauses asks for a Pause event just before that.
+	Pauses bool
 }
 
 // A SourceError is a failure to open or read a source.
@@ -51,6 +53,26 @@ func Read(ctx context.Context, sources []ndjson.Source, options Options) iter.Se
 
 // Scan is a faster [Read] that only lends each event, until the loop's next step.
 func Scan(ctx context.Context, sources []ndjson.Source, options Options) iter.Seq2[*events.Event, error] {
+	return scan(options, func(reading ndjson.Options, decode decodeFunc) iter.Seq2[*ndjson.Batch, *decoder] {
+		return ndjson.Map(ctx, sources, reading, decode)
+	})
+}
+
+// ScanTurns is [Scan] for sources that are open at once, which next gives as for
+// [ndjson.MapTurns]. Their groups must not be 0. A session belongs to one group, and
+// a SourceEnd event comes at the end of a group, or for a source that failed.
+func ScanTurns(ctx context.Context, next func() (ndjson.Turn, bool), options Options) iter.Seq2[*events.Event, error] {
+	return scan(options, func(reading ndjson.Options, decode decodeFunc) iter.Seq2[*ndjson.Batch, *decoder] {
+		return ndjson.MapTurns(ctx, next, reading, decode)
+	})
+}
+
+type (
+	decodeFunc = func(*ndjson.Batch, *decoder)
+	batchFunc  = func(ndjson.Options, decodeFunc) iter.Seq2[*ndjson.Batch, *decoder]
+)
+
+func scan(options Options, batches batchFunc) iter.Seq2[*events.Event, error] {
 	if options.Dialects == nil {
 		options.Dialects = Dialects()
 	}
@@ -62,10 +84,16 @@ func Scan(ctx context.Context, sources []ndjson.Source, options Options) iter.Se
 	return func(yield func(*events.Event, error) bool) {
 		r := newRouter(options, yield)
 		decode := func(batch *ndjson.Batch, d *decoder) { d.decodeBatch(batch, options, r.likely.Load()) }
-		for batch, d := range ndjson.Map(ctx, sources, reading, decode) {
+		for batch, d := range batches(reading, decode) {
+			r.turnToGroup(batch.Turn.Group)
 			r.takeBatch(batch.Source, d)
-			if batch.Last {
+			if batch.Last && batch.Turn.Group == 0 {
 				r.endSource(batch.Err)
+			} else if batch.Last {
+				r.endPart(batch.Err, batch.Turn.EndsGroup)
+			}
+			if options.Pauses {
+				r.stopped = r.stopped || !yield(&events.Event{Kind: events.Pause, Group: batch.Turn.Group}, nil)
 			}
 			if r.stopped {
 				return
@@ -74,7 +102,6 @@ func Scan(ctx context.Context, sources []ndjson.Source, options Options) iter.Se
 				options.BeforeWait()
 			}
 		}
-		r.endWriters()
-		r.endSaved()
+		r.endInput()
 	}
 }

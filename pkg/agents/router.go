@@ -23,6 +23,9 @@ type router struct {
 	recognised *events.Dialect
 	sessions
 	writers
+	// group is the number of the one whose turn it is, and groups holds the others.
+	group  int32
+	groups map[int32]group
 
 	// These decode a record again after a wrong guess.
 	second decoder
@@ -112,13 +115,18 @@ func (r *router) emitAside(e *events.Event) {
 
 func (r *router) emit(e *events.Event) {
 	e.Process = r.process
+	e.Group = r.group
 	r.stopped = r.stopped || !r.yield(e, nil)
 }
 
 func (r *router) endSource(err error) {
 	r.endWriters()
-	e := &events.Event{Kind: events.SourceEnd, Origin: events.Origin{Source: r.source, Dialect: r.recognised}}
+	r.emitSourceEnd(err)
 	r.recognised = nil
+}
+
+func (r *router) emitSourceEnd(err error) {
+	e := &events.Event{Kind: events.SourceEnd, Origin: events.Origin{Source: r.source, Dialect: r.recognised}}
 	if err == nil {
 		r.emit(e)
 		return

@@ -54,6 +54,7 @@ const (
 	ProcessEnd                // Exit
 	SessionEnd                // none: the reader will give no more events the same SessionNumber
 	SourceEnd                 // Fault, if the source could not be read; Dialect is nil if nothing in it was recognised
+	Pause                     // none: the next event may have to be waited for; only if the reader is asked for it
 )
 
 var kindNames = [...]string{
@@ -64,7 +65,7 @@ var kindNames = [...]string{
 	ReplyUsage: "usage", RunningCost: "running_cost", TaskStart: "task_start", TaskProgress: "task_progress",
 	TaskEnd: "task_end", Retry: "retry", RateLimit: "rate_limit", PluginInstall: "plugin_install", Hook: "hook",
 	Compaction: "compaction", Fallback: "fallback", Failure: "failure", Reset: "reset", Result: "result",
-	Noise: "noise", Damage: "damage", SessionEnd: "session_end", SourceEnd: "source_end",
+	Noise: "noise", Damage: "damage", SessionEnd: "session_end", SourceEnd: "source_end", Pause: "pause",
 	ProcessStart: "process_start", ProcessClock: "process_clock", ProcessStop: "process_stop", ProcessEnd: "process_end",
 }
 
@@ -79,6 +80,8 @@ type Event struct {
 	Kind Kind
 	// Mark is a dialect's note from its Decode to its own [Session].
 	Mark uint8
+	// Group tells apart the sources that are open at once. It is 0 for those read one after the other.
+	Group int32
 	Origin
 
 	// The details. The list of kinds says which one an event has; the rest are nil.

@@ -36,7 +36,11 @@ type Judge struct {
 	// spent is what the runs that have ended used.
 	spent events.Spend
 
-	source   sourceState
+	// source is that of the group in hand.
+	source       sourceState
+	group        int32
+	otherSources map[int32]sourceState
+
 	calls    int
 	elapsed  time.Duration
 	hopeless *Finding
@@ -80,11 +84,12 @@ func NewJudge(policy Policy) (*Judge, error) {
 		return nil, err
 	}
 	j := &Judge{
-		policy:    compiled,
-		stats:     stats.New(stats.Options{}),
-		open:      map[*runs.Run]*runState{},
-		undecided: map[int]Level{},
-		processes: map[string]*processState{},
+		policy:       compiled,
+		stats:        stats.New(stats.Options{}),
+		open:         map[*runs.Run]*runState{},
+		undecided:    map[int]Level{},
+		otherSources: map[int32]sourceState{},
+		processes:    map[string]*processState{},
 	}
 	for _, r := range rules() {
 		if !policy.inForce(&r) {
@@ -121,6 +126,7 @@ func (j *Judge) Observe(u *runs.Update) {
 	if len(due) == 0 && u.Kind != runs.RunEnded && u.Kind != runs.TurnEnded && !isSupervised {
 		return
 	}
+	j.turnToGroup(u.Event)
 	state := j.open[u.Run]
 	if u.Kind == runs.TurnEnded {
 		state.last = u.Event.Report
@@ -148,6 +154,19 @@ func (j *Judge) Observe(u *runs.Update) {
 	case u.Kind == runs.Observed && u.Event.Kind == events.SourceEnd:
 		j.source = sourceState{}
 	}
+}
+
+// turnToGroup makes the source in hand that of an event, where several are open at once.
+func (j *Judge) turnToGroup(e *events.Event) {
+	if e == nil || e.Group == j.group {
+		return
+	}
+	if j.source != (sourceState{}) {
+		j.otherSources[j.group] = j.source
+	}
+	j.group = e.Group
+	j.source = j.otherSources[e.Group]
+	delete(j.otherSources, e.Group)
 }
 
 // NoneSelected says that the input had runs, although the judge was told of none.

@@ -15,7 +15,11 @@ type Batch struct {
 	First, Last bool
 	// Err is why the source ended with this batch, if not at its end.
 	Err error
+	// Turn is the one in which the batch was read.
+	Turn Turn
 
+	// paused is true for the empty batch that ends a turn, but not its source.
+	paused bool
 	// head, if it has a line, is a first record that the reader has already made.
 	head Record
 	// The other records are in data from start on. It may end in the start of a

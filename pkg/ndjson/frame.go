@@ -31,6 +31,10 @@ func (f *framer) fill(b *Batch, raw []byte) {
 		fresh := len(b.data)
 		var err error
 		b.data, err = f.text.appendTo(b.data, raw)
+		if errors.Is(err, ErrPaused) {
+			f.pause(b)
+			return
+		}
 		if f.skipped > 0 {
 			err = errors.Join(err, f.skipLine(b))
 		}
@@ -50,6 +54,14 @@ func (f *framer) fill(b *Batch, raw []byte) {
 			return
 		}
 	}
+}
+
+// pause keeps the unfinished record for the source's next turn, in no more memory than it needs.
+func (f *framer) pause(b *Batch) {
+	f.buffers.join(&b.data)
+	f.pending = append([]byte(nil), b.data...)
+	b.data = b.data[:0]
+	b.paused = true
 }
 
 // cut ends the batch after its last whole record, and reports whether it has one.

@@ -32,14 +32,14 @@ type pool[T any] struct {
 	closed    bool
 }
 
-func startPool[T any](ctx context.Context, sources []Source, options *Options, work func(*Batch, *T)) *pool[T] {
+func startPool[T any](ctx context.Context, next func() (Turn, bool), options *Options, work func(*Batch, *T)) *pool[T] {
 	jobs := options.Workers * batchesPerWorker
 	p := &pool[T]{
 		work:         work,
 		free:         make(chan *job[T], jobs),
 		order:        make(chan *job[T], jobs),
 		hugeReleased: make(chan struct{}, 1),
-		queue:        queue{sources: sources, options: options, splitter: splitter{options: options}},
+		queue:        queue{next: next, options: options, splitter: splitter{options: options}},
 	}
 	for range jobs {
 		p.free <- &job[T]{done: make(chan struct{}, 1)}
@@ -98,7 +98,7 @@ func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
 		receive(ctx, p.hugeReleased)
 		p.hugeIsOut = false
 	}
-	if p.closed || ctx.Err() != nil || p.queue.empty() {
+	if p.closed || ctx.Err() != nil || !p.queue.awaitSource() {
 		p.reading.Unlock()
 		p.close()
 		return false
@@ -131,7 +131,7 @@ func (p *pool[T]) close() {
 	defer p.reading.Unlock()
 	if !p.closed {
 		p.closed = true
-		p.queue.closeSource()
+		p.queue.closeAll()
 		close(p.order)
 	}
 }

@@ -76,6 +76,25 @@ func From(name string, r io.Reader) []Source {
 //
 // The sequence ends early if ctx does, without waiting for a blocked read.
 func Map[T any](ctx context.Context, sources []Source, options Options, work func(*Batch, *T)) iter.Seq2[*Batch, *T] {
+	return func(yield func(*Batch, *T) bool) {
+		taken := 0
+		next := func() (Turn, bool) {
+			if taken == len(sources) {
+				return Turn{}, false
+			}
+			taken++
+			return Turn{Source: &sources[taken-1]}, true
+		}
+		MapTurns(ctx, next, options, work)(yield)
+	}
+}
+
+// MapTurns is [Map] for sources that are open at once. It reads the source of each
+// turn that next gives until that ends or returns [ErrPaused]. next may wait for
+// there to be a turn, and returns false when there are no more.
+func MapTurns[T any](
+	ctx context.Context, next func() (Turn, bool), options Options, work func(*Batch, *T),
+) iter.Seq2[*Batch, *T] {
 	if options.MaxRecord <= 0 {
 		options.MaxRecord = DefaultMaxRecord
 	}
@@ -86,7 +105,7 @@ func Map[T any](ctx context.Context, sources []Source, options Options, work fun
 	return func(yield func(*Batch, *T) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		p := startPool(ctx, sources, &options, work)
+		p := startPool(ctx, next, &options, work)
 		for {
 			j, ok := p.next(ctx)
 			if !ok || !yield(&j.batch, &j.result) {

@@ -33,6 +33,9 @@ func (t *textReader) appendTo(text, raw []byte) ([]byte, error) {
 	}
 	kept := copy(raw, t.partial)
 	n, err := t.source.Read(raw[kept:])
+	if errors.Is(err, ErrPaused) {
+		return text, err
+	}
 	raw = raw[:kept+n]
 	// The decoder waits for three bytes unless it is told that no more will come,
 	// but a live line may be shorter, and no byte-order mark starts in ASCII.

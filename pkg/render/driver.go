@@ -64,6 +64,9 @@ func (d *Driver) Observe(u *runs.Update) {
 		d.ended = u.Run
 		d.isRepeated = isRepeated
 	}
+	if d.want.PromptEnds {
+		d.handOverRunVerdict()
+	}
 }
 
 // Settle hands over the verdict on the run that ended last, which will get no more findings.

@@ -24,7 +24,8 @@ import (
 //  2. For each update, Finding for what the judge found in it, and then Observe.
 //  3. RunVerdict once for each run, after its RunEnded update. A run can still
 //     get a finding then, such as the agent's exit status, so the call comes
-//     just before the next run starts or ends, or else just before Finish.
+//     just before the next run starts or ends, or else just before Finish, unless
+//     a view has asked for [Want.PromptEnds].
 //  4. Finish, exactly once, even if the input was empty, unreadable or cut short.
 //     Findings on the input as a whole come before it.
 //
@@ -60,6 +61,8 @@ type Want struct {
 	RunVerdicts bool
 	// RepeatedRuns asks for them also on a run that was read before in another form.
 	RepeatedRuns bool
+	// PromptEnds asks for [runs.Options.EndPromptly], and for each verdict right after its run's end.
+	PromptEnds bool
 }
 
 func (w Want) with(other Want) Want {
@@ -68,6 +71,7 @@ func (w Want) with(other Want) Want {
 		ArrivalTimes: w.ArrivalTimes || other.ArrivalTimes,
 		Findings:     w.Findings || other.Findings,
 		RepeatedRuns: w.RepeatedRuns || other.RepeatedRuns,
+		PromptEnds:   w.PromptEnds || other.PromptEnds,
 		RunVerdicts:  w.RunVerdicts || other.RunVerdicts,
 	}
 }

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -31,6 +30,7 @@ type copies struct {
 // A turnTrace follows a turn from its first event to the start of the next turn.
 type turnTrace struct {
 	session int
+	group   int32
 	// process is the id of the one that writes it, if known, and isNew is true if that shows it to be no copy.
 	process string
 	isNew   bool
@@ -53,7 +53,8 @@ type copyState struct {
 	past *pastSession
 	// repeats is true if the session was read before in the other form, saved or logged.
 	repeats bool
-	// continues is true for more rows of a saved session that was read before.
+	// continues is true for more rows of a saved session that was read before, and
+	// for more turns of a run that was ended promptly.
 	continues bool
 	allLogged bool
 	// chain is that of its latest turn.
@@ -67,10 +68,12 @@ type copyState struct {
 func (f *fold) take(e *events.Event) {
 	switch {
 	case e.Kind == events.SourceEnd:
-		f.releaseAll()
+		f.releaseWhere(func(t *turnTrace) bool { return t.group == e.Group })
 		f.event = e
-		f.endSource()
+		f.endSource(e.Group)
 		f.emit(Update{Kind: Observed})
+	case e.Kind == events.Pause:
+		f.pause(e)
 	case e.Kind == events.SessionEnd:
 		f.finishTrace(e.SessionNumber)
 		f.event = e
@@ -126,7 +129,7 @@ func (f *fold) traceOf(e *events.Event) *turnTrace {
 }
 
 func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
-	*t = turnTrace{session: e.SessionNumber, chain: sessionKey(e), isNew: f.isNewAttempt(e)}
+	*t = turnTrace{session: e.SessionNumber, group: e.Group, chain: sessionKey(e), isNew: f.isNewAttempt(e)}
 	t.holding = !e.Dialect.Saved && !t.isNew && (awaitsName(e) || f.history.knows(e))
 	if e.Process != nil {
 		t.process = e.Process.ID
@@ -227,6 +230,7 @@ func (f *fold) continueCutRun(t *turnTrace, e *events.Event) bool {
 		return false
 	}
 	f.bind(r, t.session)
+	r.state.group = e.Group
 	f.release(t)
 	return true
 }
@@ -275,8 +279,16 @@ func (c *copies) forget(session int) {
 	c.latest = nil
 }
 
-func (f *fold) releaseAll() {
-	for _, session := range slices.Sorted(maps.Keys(f.copies.turns)) {
+// releaseWhere settles the turns that has picks, as their input has ended.
+func (f *fold) releaseWhere(has func(*turnTrace) bool) {
+	var sessions []int
+	for session, t := range f.copies.turns {
+		if has(t) {
+			sessions = append(sessions, session)
+		}
+	}
+	slices.Sort(sessions)
+	for _, session := range sessions {
 		if t := f.copies.turns[session]; t != nil && (t.holding || len(t.held) == 0) {
 			f.finishTrace(session)
 		}

@@ -24,6 +24,7 @@ type fold struct {
 	timed bool
 
 	openRuns
+	overlap
 	history   history
 	copies    copies
 	processes map[string]*process

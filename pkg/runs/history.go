@@ -21,6 +21,8 @@ type pastSession struct {
 	running runningTotal
 	// cut is its run whose source ended early, if any.
 	cut *Run
+	// settled is when its latest run was ended for having its result.
+	settled settling
 	// process is the id of the one that wrote its latest run, if that is known.
 	process string
 

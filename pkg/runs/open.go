@@ -43,6 +43,7 @@ func (f *fold) runOf(e *events.Event) *Run {
 	if r == nil {
 		r = f.startRun(e)
 	}
+	f.turnTo(r, e)
 	r.Dialect = e.Dialect
 	if r.Session != e.Session {
 		r.Session = e.Session
@@ -71,7 +72,7 @@ func (f *fold) beginsRun(e *events.Event) bool {
 }
 
 func (f *fold) startRun(e *events.Event) *Run {
-	f.endSettledRuns(e)
+	f.endSettledRuns(e, nil)
 	r := &Run{Session: e.Session, Source: e.Source, Line: e.Line, Dialect: e.Dialect}
 	r.Main = &Agent{Label: "main", Status: events.TaskRunning}
 	if f.options.Want.Has(events.WantStory) {
@@ -79,13 +80,15 @@ func (f *fold) startRun(e *events.Event) *Run {
 	}
 	r.state.ledger.prices = f.options.Prices
 	r.state.past = f.history.session(e)
-	if !r.state.past.claim(r) {
+	if !r.state.past.claim(r) && !f.resumePromptEnd(r, e) {
 		f.started++
 		r.Number = f.started
 		r.state.past.number = r.Number
 	}
 	f.joinProcess(r, e)
 	f.bind(r, e.SessionNumber)
+	r.state.group = e.Group
+	f.speaker = r
 	f.now = e.Time
 	f.emit(Update{Kind: RunStarted, Run: r, Agent: r.Main})
 	return r
@@ -109,17 +112,22 @@ func (f *fold) unbind(r *Run) {
 	f.latest = nil
 }
 
-// endSettledRuns ends the runs that expect nothing more. It is called when a new
-// one begins, as a run may get another turn until then.
-func (f *fold) endSettledRuns(e *events.Event) {
+// endSettledRuns ends the runs that expect nothing more, but for one that is spared.
+// It is called when a new one begins, as a run may get another turn until then.
+func (f *fold) endSettledRuns(e *events.Event, spared *Run) {
+	isSpared := slices.Contains(f.closed, spared)
 	for _, r := range f.closed {
-		if !r.state.ended && r.Settled() && !r.state.awaitsTurn && !f.awaitsExit(r, e) {
+		if r != spared && !r.state.ended && r.Settled() && !r.state.awaitsTurn && !f.awaitsExit(r, e) {
+			r.state.past.settled = settling{r.state.session, f.started}
 			f.endRun(r)
 			f.copies.forget(r.state.session)
 		}
 	}
 	clear(f.closed)
 	f.closed = f.closed[:0]
+	if isSpared {
+		f.closed = append(f.closed, spared)
+	}
 }
 
 // endSession ends the run of a session that the reader has finished with.
@@ -130,8 +138,14 @@ func (f *fold) endSession(session int) {
 }
 
 // endSource ends the runs of a source, but for those that another may continue.
-func (f *fold) endSource() {
-	for _, r := range inOrder(maps.Values(f.bySession)) {
+func (f *fold) endSource(group int32) {
+	var own []*Run
+	for _, r := range f.bySession {
+		if r.state.group == group {
+			own = append(own, r)
+		}
+	}
+	for _, r := range inOrder(slices.Values(own)) {
 		switch {
 		case r.Dialect.Saved:
 		case r.Unclosed() && r.Session != "":
@@ -145,7 +159,7 @@ func (f *fold) endSource() {
 }
 
 func (f *fold) endInput() {
-	f.releaseAll()
+	f.releaseWhere(func(*turnTrace) bool { return true })
 	f.endSilentProcesses()
 	f.event = nil
 	left := slices.AppendSeq(slices.Collect(maps.Keys(f.cut)), maps.Values(f.bySession))

@@ -21,6 +21,9 @@ type Options struct {
 	Prices *prices.Table
 	// Clock, if set, gives the time of events that have none. It suits live input.
 	Clock func() time.Time
+	// EndPromptly ends a run that has its result as soon as another run has an event, or
+	// at a Pause event once runs have overlapped. A further turn is then a Run with the same Number.
+	EndPromptly bool
 }
 
 // ReadAll returns the runs in the sources, in order, each with its whole story.

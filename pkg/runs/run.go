@@ -150,6 +150,7 @@ func relativeTo(dir, path string) string {
 type runState struct {
 	// session is the reader's number for the run's events.
 	session int
+	group   int32 // of their sources
 	ended   bool
 
 	inits, prompts int

@@ -44,15 +44,18 @@ func (s *search) chooseLogs(files []*file) []*file {
 
 // isLog goes by the name where that is clear, and else by the file's start.
 func (s *search) isLog(f *file, n name) bool {
-	switch n.suffix {
-	case ".jsonl", ".ndjson":
-		return true
-	case ".json":
+	if n.suffix == ".json" {
 		return f.isEmpty() || len(f.places) == 0 && s.startsLikeLog(f.path)
-	case ".log", ".txt", ".out", ".output", ".stdout", "":
-		return s.startsLikeLog(f.path)
 	}
-	return false
+	return isLogSuffix(n.suffix) || isTextSuffix(n.suffix) && s.startsLikeLog(f.path)
+}
+
+// isLogSuffix is true for a suffix that makes a file a log.
+func isLogSuffix(suffix string) bool { return suffix == ".jsonl" || suffix == ".ndjson" }
+
+// isTextSuffix is true for a suffix that logs share with other files.
+func isTextSuffix(suffix string) bool {
+	return slices.Contains([]string{".json", ".log", ".txt", ".out", ".output", ".stdout", ""}, suffix)
 }
 
 func (s *search) startsLikeLog(path string) bool {

@@ -16,16 +16,16 @@ const maxWindow = 128 << 20
 func decompress(stream io.ReadCloser) (io.ReadCloser, error) {
 	// Reads larger than the buffer bypass it.
 	r := bufio.NewReaderSize(stream, 16)
-	first, err := r.Peek(1)
+	_, err := r.Peek(1)
 	switch {
 	case errors.Is(err, io.EOF):
 		return readCloser{r, stream.Close}, nil
 	case err != nil:
 		return nil, errors.Join(err, stream.Close())
-	case startsWith(r, "\x1f\x8b"):
+	case isGzip(r):
 		members := &gzipMembers{stored: bufio.NewReaderSize(r, 64<<10)}
 		return readCloser{members, stream.Close}, nil
-	case startsWith(r, "\x28\xb5\x2f\xfd"), startsWith(r, skippableFrame(first[0])):
+	case isZstd(r):
 		decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return nil, errors.Join(err, stream.Close())
@@ -36,6 +36,13 @@ func decompress(stream io.ReadCloser) (io.ReadCloser, error) {
 		}}, nil
 	}
 	return readCloser{r, stream.Close}, nil
+}
+
+func isGzip(r *bufio.Reader) bool { return startsWith(r, "\x1f\x8b") }
+
+func isZstd(r *bufio.Reader) bool {
+	first, err := r.Peek(1)
+	return err == nil && (startsWith(r, "\x28\xb5\x2f\xfd") || startsWith(r, skippableFrame(first[0])))
 }
 
 // skippableFrame returns how a zstd frame of metadata starts, such as pzstd

@@ -146,19 +146,27 @@ func (s *search) logsIn(folder string) []*file {
 // withSubagents returns a file that was named, and those of its subagents.
 func (s *search) withSubagents(named *file) []*file {
 	var near []*file
-	for _, p := range named.places {
-		if p.agent.Store.SubagentFolders == nil {
-			continue
-		}
-		for _, folder := range p.agent.Store.SubagentFolders(s.fullPath(named.path)) {
-			files, _ := s.walk(s.spelledLike(named.path, filepath.FromSlash(folder)))
-			near = append(near, files...)
-		}
+	for _, folder := range s.subagentFolders(named) {
+		files, _ := s.walk(folder)
+		near = append(near, files...)
 	}
 	if len(near) == 0 {
 		return []*file{named}
 	}
 	return newFamilies(distinct(append([]*file{named}, inNaturalOrder(near)...))).appendFamily(nil, named)
+}
+
+// subagentFolders returns where the subagents of a file's session may be.
+func (s *search) subagentFolders(named *file) (folders []string) {
+	for _, p := range named.places {
+		if p.agent.Store.SubagentFolders == nil {
+			continue
+		}
+		for _, folder := range p.agent.Store.SubagentFolders(s.fullPath(named.path)) {
+			folders = append(folders, s.spelledLike(named.path, filepath.FromSlash(folder)))
+		}
+	}
+	return folders
 }
 
 // spelledLike returns an absolute path as a relative one, if the model is relative.

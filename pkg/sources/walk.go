@@ -47,7 +47,7 @@ func (w *walker) list(folder *file) {
 	for _, entry := range entries {
 		path := filepath.Join(folder.path, entry.Name())
 		switch {
-		case entry.Name() == ".git", entry.Name() == "node_modules":
+		case isSkippedFolder(entry.Name()):
 		case entry.Type()&os.ModeSymlink != 0:
 			w.links = append(w.links, path)
 		default:
@@ -55,6 +55,8 @@ func (w *walker) list(folder *file) {
 		}
 	}
 }
+
+func isSkippedFolder(name string) bool { return name == ".git" || name == "node_modules" }
 
 // inNaturalOrder sorts files, folder by folder.
 func inNaturalOrder(files []*file) []*file {

@@ -3,6 +3,7 @@ package term
 import (
 	"bufio"
 	"strconv"
+	"time"
 
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render"
@@ -26,6 +27,12 @@ func NewNotes(w *bufio.Writer, style Style, data *bufio.Writer) *Notes {
 // At prints a message about a place, either part of which may be missing.
 func (n *Notes) At(source string, line int, message string) {
 	n.note(n.Place(source, line), n.Line(message, 2000))
+}
+
+// LeftOut says that some logs were not read, as they have not changed for a time.
+func (n *Notes) LeftOut(logs int, recent time.Duration) {
+	n.note("left out " + phrase.Plural(logs, "log") + " with no change in the last " + phrase.Clock(recent) +
+		"; --recent 0 reads all")
 }
 
 // Findings returns a view that prints the findings as notes, with each piece of advice once.

@@ -20,6 +20,9 @@ func (s Status) Footer(now time.Time, width, height int) string {
 	spinner := style.paint(cyan, string([]rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")[now.UnixMilli()/FooterFrame.Milliseconds()%10]))
 
 	room := max(height/2, 3) - 1
+	if s.hasRows {
+		return s.footerOfRuns(style, spinner, now, room)
+	}
 	notices := s.notices[:min(len(s.notices), room-2)]
 	room -= len(notices)
 	prose := s.prose[len(s.prose)-min(len(s.prose), max(room-len(s.agents), room/3)):]

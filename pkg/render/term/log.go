@@ -30,30 +30,50 @@ type LogOptions struct {
 	// Footer is true if a footer shows [Log.Status], with the unfinished line.
 	// The log then gets whole lines only.
 	Footer bool
+	// Parallel is true if the runs come from several files at once, and so are labelled from the start.
+	Parallel bool
+	// IsEarlier, if set, says which lines of those files are too old to show. Their runs still get receipts.
+	IsEarlier func(source string, line int) bool
 }
 
-// A Log is the view of a run as it happens: a line for each finished step, and
-// a receipt at the end.
+// A Log is the view of runs as they happen: a line for each finished step, and a
+// receipt at each run's end. Runs that go on at once have a label before each line.
 type Log struct {
 	printer
 	LogOptions
-	prose   prose
-	monitor monitor
+	// runLog is that of the run in hand. open and byRun hold those of the runs that have not ended.
+	*runLog
+	open  []*runLog
+	byRun map[*runs.Run]*runLog
+	labels
 	// spent is what the runs that have ended used.
-	spent  events.Spend
-	buffer []byte
-	plan   string // the progress that was shown last
+	spent       events.Spend
+	hasUnpriced bool // one of them has no known cost
+	buffer      []byte
 
 	due *receipt // nil unless one is about to be printed
 	// unsummed holds the numbers of the runs that have started and have no receipt yet.
 	unsummed      map[int]bool
 	looseFindings []filters.Finding
-	touched       changes.Touched
+	// receipts counts those printed, and failures the runs among them that failed.
+	receipts, failures int
+	touched            changes.Touched
 }
 
 // NewLog returns the view.
 func NewLog(w *bufio.Writer, style Style, options LogOptions) *Log {
-	return &Log{printer: printer{style, w}, LogOptions: options, unsummed: map[int]bool{}, touched: changes.Touched{}}
+	l := &Log{
+		printer:    printer{style, w},
+		LogOptions: options,
+		runLog:     new(runLog),
+		byRun:      map[*runs.Run]*runLog{},
+		unsummed:   map[int]bool{},
+		touched:    changes.Touched{},
+	}
+	if options.Parallel {
+		l.startLabelling()
+	}
+	return l
 }
 
 // Want implements [render.View].
@@ -65,7 +85,7 @@ func (l *Log) Want() render.Want {
 	if l.Density == Verbose {
 		want |= events.WantOutputs
 	}
-	return render.Want{Events: want, ArrivalTimes: true, Findings: true, RunVerdicts: true}
+	return render.Want{Events: want, ArrivalTimes: true, Findings: true, RunVerdicts: true, PromptEnds: true}
 }
 
 func (l *Log) textFilter() pick.Text {
@@ -74,6 +94,24 @@ func (l *Log) textFilter() pick.Text {
 
 // Observe implements [render.View].
 func (l *Log) Observe(u *runs.Update) {
+	switch {
+	case u.Kind == runs.RunStarted:
+		l.unsummed[u.Run.Number] = true
+		l.begin(u)
+	case u.Run != nil && u.Run != l.run:
+		l.turnTo(u)
+	case u.Kind == runs.Observed && u.Event.Kind == events.SourceEnd:
+		l.endSource(u.Event)
+	}
+	if u.Run == nil {
+		l.show(u)
+		return
+	}
+	l.note(u)
+	l.labelled(func() { l.show(u) })
+}
+
+func (l *Log) show(u *runs.Update) {
 	switch u.Kind {
 	case runs.Spoke, runs.BlockEnded, runs.Abandoned:
 		if l.Density > Quiet && l.textFilter().Picks(u) {
@@ -83,11 +121,6 @@ func (l *Log) Observe(u *runs.Update) {
 		l.noteRetry(u)
 		l.monitor.observe(u)
 		l.observeEvent(u)
-	case runs.RunStarted:
-		l.printDueReceipt()
-		l.unsummed[u.Run.Number] = true
-		l.monitor = monitor{run: u.Run}
-		l.plan = ""
 	case runs.CallEnded:
 		l.touched.Observe(u)
 		l.printCall(u.Run, u.Call)
@@ -100,7 +133,7 @@ func (l *Log) Observe(u *runs.Update) {
 	case runs.RunEnded:
 		l.spent = plusUsage(l.spent, u.Run.Usage)
 		l.monitor.ended = u.Run
-		l.printDueReceipt()
+		l.forgetRun()
 	}
 }
 

@@ -73,10 +73,7 @@ func (l *Log) printSetup(r *runs.Run, setup *events.Setup) {
 		return
 	}
 	l.monitor.introduced = true
-	if l.Density > Quiet {
-		about := phrase.Join(" · ", phrase.Join(" ", r.Dialect.Title, setup.Version), setup.Model, setup.Dir)
-		l.println(l.paint(faint, l.Line("● "+about, l.columns())))
-	}
+	l.printHeading(r)
 	var missing []string
 	for _, err := range slices.Concat(setup.PluginErrors, setup.ServerErrors) {
 		missing = append(missing, err.Name)
@@ -88,6 +85,15 @@ func (l *Log) printSetup(r *runs.Run, setup *events.Setup) {
 	}
 	if len(missing) > 0 {
 		l.notice(r.Main, "!", red, "did not load: "+strings.Join(missing, ", "))
+	}
+}
+
+// printHeading says which agent a run is of, and where it works.
+func (l *Log) printHeading(r *runs.Run) {
+	l.isHeaded = l.isLabelling && !l.isMuted
+	if setup := r.Setup; l.Density > Quiet && setup != nil {
+		about := phrase.Join(" · ", phrase.Join(" ", r.Dialect.Title, setup.Version), setup.Model, setup.Dir)
+		l.println(l.paint(faint, l.Line("● "+about, l.columns())))
 	}
 }
 

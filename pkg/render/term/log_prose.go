@@ -92,7 +92,7 @@ func (l *Log) printWaitingRows() {
 }
 
 func (l *Log) printProseRows(rows []string) {
-	for _, row := range l.withLead(rows) {
+	for _, row := range l.withLead(l.foldRows(rows)) {
 		l.oweBlanks()
 		l.println(row)
 	}
@@ -154,7 +154,7 @@ func (l *Log) Flush() error {
 
 // printUnfinishedLine prints the line of text so far, where no footer shows it.
 func (l *Log) printUnfinishedLine() {
-	if l.printsWholeLines() || l.prose.speaker == nil {
+	if l.printsWholeLines() || l.isLabelling || l.prose.speaker == nil {
 		return
 	}
 	l.printPart(l.prose.masking.Ready())

@@ -25,28 +25,43 @@ type receipt struct {
 	name string
 }
 
-// Finding keeps a finding that no run's verdict will bring. The next receipt lists it.
+// Finding keeps a finding that no run's verdict will bring, for the next receipt. Among
+// labelled lines it is printed at once, as the label would be that of another run.
 func (l *Log) Finding(f filters.Finding) {
 	isLate := f.Run != 0 && !l.unsummed[f.Run]
 	if (f.Run == 0 || isLate) && len(l.looseFindings) < filters.MaxFindings {
 		l.looseFindings = append(l.looseFindings, f)
 	}
+	if l.isLabelling {
+		l.printFindings(nil)
+	}
 }
 
-// RunVerdict implements [render.View]. The receipt waits for the very next call,
-// since that of an input's only run gives the verdict on the whole.
+// RunVerdict implements [render.View]. Without labels the receipt waits for the next
+// run, since that of an input's only run gives the verdict on the whole.
 func (l *Log) RunVerdict(r *runs.Run, verdict filters.Verdict) {
 	delete(l.unsummed, r.Number)
 	l.due = &receipt{r, verdict, phrase.RunName(r.Number)}
+	if l.isLabelling {
+		l.printDueReceipt()
+	}
 }
 
 // printDueReceipt sums up a run that is not the last.
 func (l *Log) printDueReceipt() {
-	if l.due != nil {
-		l.printReceipt(*l.due)
-		l.println()
-		l.due = nil
+	if l.due == nil {
+		return
 	}
+	l.isMuted = false
+	l.labelled(func() { l.printReceipt(*l.due) })
+	if !l.isLabelling {
+		l.println()
+	}
+	l.receipts++
+	if l.due.verdict.Outcome == filters.Fail {
+		l.failures++
+	}
+	l.due = nil
 }
 
 // Finish implements [render.View].
@@ -81,6 +96,11 @@ func (l *Log) printReceipt(of receipt) {
 func (l *Log) printFindingsUnderRule(findings []filters.Finding) {
 	l.endProse()
 	l.println(l.rule())
+	l.printFindings(findings)
+}
+
+// printFindings prints findings, and those that were waiting for a receipt.
+func (l *Log) printFindings(findings []filters.Finding) {
 	groups := phrase.Groups(l.Guard, slices.Concat(findings, l.looseFindings))
 	l.looseFindings = nil
 	for _, group := range groups[:min(len(groups), receiptGroups)] {

@@ -25,6 +25,12 @@ type Status struct {
 	wait *Wait
 	// spend sums up what the run has used so far.
 	spend string
+
+	// hasRows is true if runs go on at once. Each then has a row, in place of its agents.
+	hasRows bool
+	rows    []*runRow
+	// summed counts the runs that have ended, and failed those of them that failed.
+	summed, failed int
 }
 
 type agentStatus struct {
@@ -68,10 +74,6 @@ func (p *monitor) observe(u *runs.Update) {
 		return
 	}
 	p.run = u.Run
-	if p.agents == nil {
-		p.agents = map[*runs.Agent]*liveness{}
-		p.denials = map[string]bool{}
-	}
 	e := u.Event
 	live := p.of(u.Agent)
 	if e.Kind == events.RateLimit {
@@ -85,6 +87,10 @@ func (p *monitor) observe(u *runs.Update) {
 }
 
 func (p *monitor) of(a *runs.Agent) *liveness {
+	if p.agents == nil {
+		p.agents = map[*runs.Agent]*liveness{}
+		p.denials = map[string]bool{}
+	}
 	live := p.agents[a]
 	if live == nil {
 		live = new(liveness)
@@ -95,6 +101,9 @@ func (p *monitor) of(a *runs.Agent) *liveness {
 
 // Status returns the state of the run at now, which is when its latest events came.
 func (l *Log) Status(now time.Time) Status {
+	if l.isLabelling && l.monitor.wait == nil {
+		return l.statusOfRuns(now)
+	}
 	s := Status{style: l.Style, idle: "waiting for the agent", wait: l.monitor.wait}
 	r := l.monitor.run
 	if r == nil || l.monitor.agents == nil {
@@ -110,7 +119,7 @@ func (l *Log) Status(now time.Time) Status {
 	}
 	for a, depth := range r.Main.Walk() {
 		if a.Status == events.TaskRunning {
-			s.agents = append(s.agents, l.agentStatus(a, depth, now))
+			s.agents = append(s.agents, l.agentStatus(&l.monitor, a, depth, now))
 		}
 	}
 	if len(r.Plan) > 0 {
@@ -152,8 +161,8 @@ func plusUsage(spent events.Spend, usage runs.Usage) events.Spend {
 // IsWaiting reports whether the agent is between two attempts, and so is not expected to speak.
 func (s Status) IsWaiting() bool { return s.wait != nil }
 
-func (l *Log) agentStatus(a *runs.Agent, depth int, now time.Time) agentStatus {
-	live := l.monitor.of(a)
+func (l *Log) agentStatus(m *monitor, a *runs.Agent, depth int, now time.Time) agentStatus {
+	live := m.of(a)
 	live.since = cmp.Or(live.since, now)
 	live.heard = cmp.Or(live.heard, now)
 	status := agentStatus{label: a.Label, ink: agentInk(a), depth: depth, calls: a.Calls(), liveness: *live}
@@ -217,6 +226,9 @@ func (a agentStatus) activity(now time.Time) (text, silence string, i ink) {
 func (s Status) Heartbeat(now time.Time, quiet time.Duration) string {
 	const named = 3
 	parts := []string{"no events for " + phrase.Clock(quiet)}
+	if s.hasRows {
+		return phrase.Join(" · ", append(parts, s.heartbeatOfRuns(now, named)...)...)
+	}
 	for _, a := range s.agents[:min(len(s.agents), named)] {
 		text, _, _ := a.activity(now)
 		parts = append(parts, a.label+": "+cells.Clip(cmp.Or(text, "waiting for the model"), 80))

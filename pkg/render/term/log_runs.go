@@ -1,0 +1,105 @@
+package term
+
+import (
+	"slices"
+	"time"
+
+	"github.com/streamq/streamq/pkg/events"
+	"github.com/streamq/streamq/pkg/render/internal/phrase"
+	"github.com/streamq/streamq/pkg/runs"
+)
+
+// A runLog is what a [Log] remembers of one run.
+type runLog struct {
+	run     *runs.Run // nil before the first
+	prose   prose
+	monitor monitor
+	plan    string // the progress that was shown last
+
+	label string
+	// isNamed is true once the label is final, and isHeaded once the run's first line was printed with it.
+	isNamed, isHeaded bool
+	// isMuted is true while its events are from before the watching began.
+	isMuted bool
+	// isCut is true if its source ended before it did.
+	isCut bool
+	group int32
+	// eventTime is that of its latest event, if the event had one.
+	eventTime time.Time
+	// row is its row of the footer, or nil if that is out of date.
+	row *runRow
+}
+
+// begin makes a new run the one in hand.
+func (l *Log) begin(u *runs.Update) {
+	l.printDueReceipt()
+	previous := l.runLog
+	if l.isOpen(previous) && !previous.isCut && !l.isLabelling {
+		// A run that has done nothing yet, or that has a supervisor, has hardly crashed.
+		if r := previous.run; r.Process != nil || !r.Replied && r.Unclosed() {
+			l.startLabelling()
+		}
+	}
+	if l.isOpen(previous) && !l.isLabelling {
+		l.endProse()
+		if previous.run.Unclosed() {
+			notice := " has no result so far; its receipt comes later"
+			l.println(l.paint(yellow, "… "+phrase.RunName(previous.run.Number)+notice))
+		}
+		l.println()
+	}
+	l.runLog = &runLog{run: u.Run, monitor: monitor{run: u.Run}, group: u.Event.Group}
+	l.open = append(l.open, l.runLog)
+	l.byRun[u.Run] = l.runLog
+}
+
+func (l *Log) isOpen(of *runLog) bool { return l.byRun[of.run] != nil }
+
+// turnTo makes the run of an update the one in hand, after another was.
+func (l *Log) turnTo(u *runs.Update) {
+	next := l.byRun[u.Run]
+	if next == nil {
+		return
+	}
+	l.printDueReceipt()
+	if e := u.Event; e != nil && e.Kind < events.Noise && e.Session == u.Run.Session && !next.isCut {
+		l.startLabelling()
+	}
+	if !l.isLabelling {
+		l.endProse()
+		about := phrase.Join(" · ", phrase.RunName(u.Run.Number)+" again", l.Place(u.Run.Source, u.Run.Line))
+		l.println(l.paint(faint, l.fit("● "+about)))
+	}
+	l.runLog = next
+}
+
+// note keeps up with an update of the run in hand.
+func (l *Log) note(u *runs.Update) {
+	l.row = nil
+	e := u.Event
+	if e == nil || e.Kind >= events.SessionEnd || e.Session != u.Run.Session {
+		return
+	}
+	l.isCut = false
+	l.eventTime = e.Time
+	if l.IsEarlier != nil && e.Line > 0 {
+		l.isMuted = l.IsEarlier(e.Source, e.Line)
+	}
+}
+
+// endSource marks the runs that a source has left open.
+func (l *Log) endSource(e *events.Event) {
+	for _, open := range l.open {
+		if open.group == e.Group && !open.run.Dialect.Saved {
+			open.isCut = true
+			open.row = nil
+		}
+	}
+}
+
+// forgetRun lets go of the run in hand, which has ended.
+func (l *Log) forgetRun() {
+	l.hasUnpriced = l.hasUnpriced || isUnpriced(plusUsage(events.Spend{}, l.run.Usage))
+	delete(l.byRun, l.run)
+	l.open = slices.DeleteFunc(l.open, func(open *runLog) bool { return open == l.runLog })
+}
