@@ -109,7 +109,7 @@ func (r *rewriter) wrapped(w wrapper, words []string, at Call) rewritten {
 		at.Disposable = at.Disposable || w.takes != scriptWords && slices.Contains(words[:start], "run")
 		at.Dir = ""
 	}
-	for _, name := range strings.Fields(w.chdir) {
+	for name := range strings.FieldsSeq(w.chdir) {
 		if dir, ok := options[name]; ok {
 			at.Dir = changeDir(at.Dir, dir)
 		}

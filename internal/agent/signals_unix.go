@@ -43,6 +43,17 @@ func (p *Process) Pause() {
 	}
 }
 
+// InForeground reports whether this program has its terminal, as it has after fg and not after bg.
+func InForeground() bool {
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	defer terminal.Close()
+	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return err == nil && group == syscall.Getpgrp()
+}
+
 // EndBy ends this program by a signal that it had caught, which is how a shell
 // knows to leave a loop. Where it cannot, it returns the status that stands for that.
 func EndBy(received syscall.Signal) int {

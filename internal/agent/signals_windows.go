@@ -14,5 +14,8 @@ func IsPause(os.Signal) bool { return false }
 // Pause does nothing on Windows.
 func (p *Process) Pause() {}
 
+// InForeground is always true on Windows.
+func InForeground() bool { return true }
+
 // EndBy returns the exit status that stands for a signal.
 func EndBy(received syscall.Signal) int { return 128 + int(received) }

@@ -88,11 +88,21 @@ func (p process) isSame(other process) bool { return p.pid == other.pid && p.sta
 // signal sends each signal to the members, but for those in the spared group.
 func (t *tree) signal(sparedGroup int, signals ...syscall.Signal) {
 	members := t.members()
+	// A group that a member leads is signalled as a whole, which also reaches what has
+	// been started in it since the list was made.
+	var targets []int
+	for _, p := range members {
+		target := -p.group
+		if !slices.ContainsFunc(members, func(leader process) bool { return leader.pid == p.group }) {
+			target = p.pid
+		}
+		if p.group != sparedGroup && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
 	for _, signal := range signals {
-		for _, p := range members {
-			if p.group != sparedGroup {
-				_ = syscall.Kill(p.pid, signal) // It may be gone, or not ours to signal.
-			}
+		for _, target := range targets {
+			_ = syscall.Kill(target, signal) // It may be gone, or not ours to signal.
 		}
 	}
 }

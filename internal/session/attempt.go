@@ -189,9 +189,12 @@ func (a *attempt) awaitEnd(unreadable bool) {
 	a.beforeWait()
 	state := a.process.Wait()
 	<-a.relayed
+	now := a.control.now()
+	if code := state.ExitCode(); code < 0 || code > 128 {
+		a.control.awaitSignal()
+	}
 	a.control.attach(nil)
 	reason, stopped := a.supervisor.End()
-	now := a.control.now()
 	a.judge.SetElapsed(now.Sub(a.began))
 
 	exit := &events.Exit{DurationMS: now.Sub(a.started).Milliseconds()}

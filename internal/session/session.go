@@ -109,6 +109,9 @@ func (s *session) prepare(stopReading func()) (err error) {
 	if s.Retry < 0 || s.RetryDelay < 0 {
 		return errors.New("--retry and --retry-delay cannot be negative")
 	}
+	if s.Retry > 0 && len(s.Runs) > 0 {
+		return errors.New("--retry has to judge every attempt; select runs from the log afterwards")
+	}
 	if s.judge, err = filters.NewJudge(s.Policy); err != nil {
 		return err
 	}

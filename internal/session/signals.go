@@ -29,11 +29,12 @@ type control struct {
 	// interrupted is closed by the first signal that ends the run.
 	interrupted chan struct{}
 
-	mu       sync.Mutex
-	process  *agent.Process
-	signal   syscall.Signal
-	signaled time.Time
-	paused   time.Duration
+	mu           sync.Mutex
+	process      *agent.Process
+	signal       syscall.Signal
+	signaled     time.Time
+	paused       time.Duration
+	inBackground bool
 }
 
 // catchSignals returns a control, and the way to release the signals again.
@@ -76,10 +77,16 @@ func (c *control) take(received syscall.Signal) {
 
 func (c *control) pause() {
 	began := time.Now()
-	c.footer.HideFooter()
+	if !c.inBackground {
+		c.footer.HideFooter()
+	}
 	c.process.Pause()
 	c.paused += time.Since(began)
-	c.footer.ShowFooter()
+	// In the background, a footer would be drawn over the shell's prompt.
+	c.inBackground = !agent.InForeground()
+	if !c.inBackground {
+		c.footer.ShowFooter()
+	}
 }
 
 // attach makes process the one that signals are for. It may be nil.
@@ -90,6 +97,14 @@ func (c *control) attach(process *agent.Process) {
 	if c.signal != 0 && process != nil {
 		c.supervisor.Note(supervise.Interruption(c.signal))
 		process.Stop()
+	}
+}
+
+// awaitSignal gives us a moment to hear of a Ctrl-C that the agent has died of first.
+func (c *control) awaitSignal() {
+	select {
+	case <-c.interrupted:
+	case <-time.After(100 * time.Millisecond):
 	}
 }
 

@@ -189,7 +189,10 @@ func (v *Verdict) withdraw(process string, own Verdict) {
 
 // Attempt returns the verdict on the process that began last, by its own findings so far.
 func (j *Judge) Attempt() Verdict {
-	v := j.attempt.verdict
+	var v Verdict
+	if j.attempt != nil {
+		v = j.attempt.verdict
+	}
 	v.decide()
 	return v
 }

@@ -57,6 +57,7 @@ func (f *fold) apply(e *events.Event) {
 		return
 	}
 	if r.isCutOff(e) {
+		r.noteUnread(e)
 		return
 	}
 	u := Update{Kind: Observed, Run: r}

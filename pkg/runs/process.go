@@ -115,10 +115,10 @@ func (r *Run) carryOver() {
 }
 
 // isCutOff reports whether an event is how an agent that is being stopped gives up a
-// call. It says that the user refused it, but the call is only unfinished.
+// call, which it says the user refused, or is a line that it did not finish.
 func (r *Run) isCutOff(e *events.Event) bool {
 	failed := e.Kind == events.ToolResult && e.Outcome.Status != events.CallOK && e.Outcome.ExitCode == 0
-	return r.state.stopped && (e.Kind == events.Denial || failed)
+	return r.state.stopped && (failed || e.Kind == events.Denial || e.Kind == events.Damage)
 }
 
 func (s *runState) succeeded() bool { return !s.failed && !s.midTurn }

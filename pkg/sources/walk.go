@@ -15,8 +15,10 @@ func (s *search) walk(folder string) (files, closed []*file) {
 		w.list(root)
 	}
 	// Links come last, so that a file is known by its own name if it has one here.
-	for i := 0; i < len(w.links); i++ {
-		w.visit(w.links[i])
+	for len(w.links) > 0 {
+		link := w.links[0]
+		w.links = w.links[1:]
+		w.visit(link)
 	}
 	return w.files, w.closed
 }
