@@ -11,8 +11,10 @@ import (
 
 const (
 	// A search that backtracks without end is given up after patience, and as long
-	// again for each bytesPerPatience of its text.
-	patience         = time.Second
+	// again for each bytesPerPatience of its text. It gets two tries, as the time
+	// also runs out if the process is suspended.
+	patience         = time.Second / 2
+	tries            = 2
 	bytesPerPatience = 32 << 10
 	// maxBacktracking is in words, and lets a group repeat some million times.
 	maxBacktracking = 1 << 25
@@ -105,23 +107,28 @@ func (p *Pattern) Test(text string) (bool, error) {
 		matches, err := p.Find(text)
 		return len(matches) > 0, err
 	}
-	p.allowTimeFor(text)
-	found, err := p.compiled.MatchString(text)
-	if err != nil {
-		return false, errBacktracking
-	}
-	return found, nil
+	var found bool
+	err := p.patiently(text, func() (err error) {
+		found, err = p.compiled.MatchString(text)
+		return err
+	})
+	return found, err
 }
 
-func (p *Pattern) allowTimeFor(text string) {
+func (p *Pattern) patiently(text string, search func() error) error {
 	p.compiled.MatchTimeout = patience * time.Duration(1+len(text)/bytesPerPatience)
+	for range tries {
+		if search() == nil {
+			return nil
+		}
+	}
+	return errBacktracking
 }
 
 // Find returns the first match, or all of them if the flags say so.
 func (p *Pattern) Find(text string) (matches []Match, err error) {
-	p.allowTimeFor(text)
 	p.decode(text)
-	err = p.compiled.FindRunesMatches(p.runes, 0, func(view regexp2.MatchView) bool {
+	add := func(view regexp2.MatchView) bool {
 		m := p.match(view)
 		if m.Length == 0 && p.skipEmpty {
 			return true
@@ -131,15 +138,16 @@ func (p *Pattern) Find(text string) (matches []Match, err error) {
 		}
 		matches = append(matches, m)
 		return p.global
+	}
+	err = p.patiently(text, func() error {
+		matches = nil
+		return p.compiled.FindRunesMatches(p.runes, 0, add)
 	})
 	const largestKept = 1 << 18
 	if cap(p.runes) > largestKept {
 		p.runes, p.starts = nil, nil
 	}
-	if err != nil {
-		return nil, errBacktracking
-	}
-	return matches, nil
+	return matches, err
 }
 
 func (p *Pattern) decode(text string) {
