@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -14,9 +13,8 @@ import (
 )
 
 func main() {
-	// The live heap is a few buffers, which the default would collect around too often.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
+		host.PaceCollector()
 	}
 	// run has an agent to end first. A short command does not pay for the handler.
 	if len(os.Args) < 2 || os.Args[1] != "run" {

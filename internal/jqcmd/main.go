@@ -73,9 +73,6 @@ func (c *command) run(ctx context.Context) int {
 	} else if err != nil {
 		return c.fail(exitUsage, err)
 	}
-	if host.Getenv(c.environ, "GOGC") == "" {
-		paceCollector()
-	}
 	job := c.job
 	job.Sources, job.Output, job.Stderr, job.Report = c.sources(c.stdin), c.stdout, c.stderr, c.report
 	job.Format.Colors = c.colors()

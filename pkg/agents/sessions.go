@@ -2,6 +2,7 @@ package agents
 
 import (
 	"cmp"
+	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -46,6 +47,11 @@ type sessionKey struct {
 	id      string
 }
 
+// hash stands for the key where very many have to be kept.
+func (k sessionKey) hash() uint64 { return maphash.Comparable(seed, k) }
+
+var seed = maphash.MakeSeed()
+
 // sessions is the router's memory of who has written to the source.
 type sessions struct {
 	current *session
@@ -55,7 +61,7 @@ type sessions struct {
 	// finished holds the sessions that had a result, or may have ended without one, since a new one began.
 	finished []*session
 	// past keeps only the dialect of a finished session, in case it goes on.
-	past map[sessionKey]pastSession
+	past map[uint64]pastSession
 	// cut does so for those whose source ended in mid-turn, as the next file of a rotated log may have the rest.
 	cut      map[sessionKey]bool
 	saved    *session
@@ -63,7 +69,7 @@ type sessions struct {
 }
 
 type pastSession struct {
-	number  int
+	number  int32
 	certain bool
 }
 
@@ -132,9 +138,9 @@ func (r *router) find(o offer) *session {
 	if s := r.named[key]; s != nil {
 		return s
 	}
-	if past, ok := r.past[key]; ok {
-		delete(r.past, key)
-		s := &session{number: past.number, id: o.session, dialect: o.dialect, certain: past.certain, closed: true}
+	if past, ok := r.past[key.hash()]; ok {
+		delete(r.past, key.hash())
+		s := &session{number: int(past.number), id: o.session, dialect: o.dialect, certain: past.certain, closed: true}
 		return r.open(s)
 	}
 	if certain, ok := r.cut[key]; ok {
@@ -172,7 +178,7 @@ func (r *router) begin(o offer) *session {
 		key := sessionKey{s.dialect, s.id}
 		if s.mayHaveEnded() && s.id != "" && r.named[key] == s && s.dialect.Shows.Has(events.ShowsSession) {
 			r.forget(s)
-			put(&r.past, key, pastSession{s.number, s.certain})
+			put(&r.past, key.hash(), pastSession{int32(s.number), s.certain})
 		}
 		s.listed = false
 	}

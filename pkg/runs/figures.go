@@ -25,25 +25,19 @@ func (f Figures) minus(g Figures) Figures { return f.add(g, -1) }
 
 func (f Figures) add(g Figures, sign int32) Figures {
 	f.Duration += time.Duration(sign) * g.Duration
-	f.Runs += sign * g.Runs
-	f.Turns += sign * g.Turns
-	f.Subagents += sign * g.Subagents
-	f.Calls += sign * g.Calls
-	f.Failed += sign * g.Failed
-	f.Denied += sign * g.Denied
-	f.Skipped += sign * g.Skipped
-	f.Retries += sign * g.Retries
-	f.SchemaRetries += sign * g.SchemaRetries
-	f.Compactions += sign * g.Compactions
-	f.InexactTokens += sign * g.InexactTokens
-	f.InexactTime += sign * g.InexactTime
-	f.InexactCalls += sign * g.InexactCalls
-	f.Timed += sign * g.Timed
-	f.Priced += sign * g.Priced
-	f.Unpriced += sign * g.Unpriced
-	f.PartlyPriced += sign * g.PartlyPriced
-	f.Estimated += sign * g.Estimated
+	more := g.counts()
+	for i, count := range f.counts() {
+		*count += sign * *more[i]
+	}
 	return f
+}
+
+func (f *Figures) counts() [18]*int32 {
+	return [...]*int32{
+		&f.Runs, &f.Turns, &f.Subagents, &f.Calls, &f.Failed, &f.Denied, &f.Skipped,
+		&f.Retries, &f.SchemaRetries, &f.Compactions, &f.InexactTokens, &f.InexactTime, &f.InexactCalls,
+		&f.Timed, &f.Priced, &f.Unpriced, &f.PartlyPriced, &f.Estimated,
+	}
 }
 
 // Presence returns the figures that say only that runs took part, and how well

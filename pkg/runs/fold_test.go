@@ -2,6 +2,8 @@ package runs
 
 import (
 	"fmt"
+	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -105,5 +107,63 @@ func TestEveryAgentIsInTheTreeOnce(t *testing.T) {
 		if walked != len(r.Subagents)+1 || walked < len(lines) {
 			t.Errorf("%s: the tree has %d agents, and the run %d subagents", name, walked, len(r.Subagents))
 		}
+	}
+}
+
+func TestNoSessionIsForgotten(t *testing.T) {
+	const sessions = 3 * recentSessions
+	var lines []string
+	for turn := 1; turn <= 2; turn++ {
+		for session := range sessions {
+			usage := fmt.Sprintf(`,"total_cost_usd":%g,"modelUsage":{"m":{"inputTokens":%d,"costUSD":%[1]g}}`, 0.1*float64(turn), 100*turn)
+			lines = append(lines, result(fmt.Sprint(session), usage))
+		}
+	}
+	// The same again is a copy.
+	runs := ended(t, lines, lines)
+	for _, r := range runs {
+		if got := r.Usage.Models.Of("m"); got.Tokens.Input != 100 || math.Abs(got.Cost.USD-0.1) > 1e-12 {
+			t.Fatalf("run %d spent %+v, want 100 tokens and $0.10", r.Number, got)
+		}
+	}
+	if len(runs) != 2*sessions {
+		t.Errorf("got %d runs, want %d", len(runs), 2*sessions)
+	}
+}
+
+// This fails if a field is added to a session or its figures, but not to their lists.
+func TestAnArchivedSessionComesBackWhole(t *testing.T) {
+	want := &pastSession{}
+	next := int64(0)
+	var fill func(v reflect.Value)
+	fill = func(v reflect.Value) {
+		v = reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem()
+		next += 1000
+		switch v.Kind() {
+		case reflect.Struct:
+			for i := range v.NumField() {
+				fill(v.Field(i))
+			}
+		case reflect.Slice:
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+			fill(v.Index(0))
+		case reflect.String:
+			v.SetString(fmt.Sprint(next))
+		case reflect.Bool:
+			v.SetBool(true)
+		case reflect.Float64:
+			v.SetFloat(float64(next) / 7)
+		case reflect.Pointer:
+		default:
+			v.SetInt(-next)
+		}
+	}
+	fill(reflect.ValueOf(want).Elem())
+	want.open = 0
+	var a archive
+	a.store(1, new(pastSession))
+	a.store(2, want)
+	if got := a.take(2); !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
 	}
 }

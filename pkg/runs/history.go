@@ -9,7 +9,11 @@ import (
 // history is what the fold remembers of the sessions that it has read, so that
 // it counts each thing once. It is all that grows with the input.
 type history struct {
+	// sessions are the recent ones and those in use, and archive has the rest.
 	sessions map[uint64]*pastSession
+	archive  archive
+	// kept is how many sessions stayed when others were last archived.
+	kept int
 	// bills holds the highest running cost of each account and model.
 	bills map[[2]string]float64
 }
@@ -17,6 +21,8 @@ type history struct {
 // A pastSession outlives its runs, as it can be resumed or read again.
 type pastSession struct {
 	number int // of its latest run
+	// open counts its runs that have not ended.
+	open int
 	// running is what its latest report said.
 	running runningTotal
 	// cut is its run whose source ended early, if any.
@@ -64,7 +70,11 @@ func sessionKey(e *events.Event) uint64 {
 }
 
 func (h *history) knows(e *events.Event) bool {
-	return e.Session != "" && h.sessions[sessionKey(e)] != nil
+	if e.Session == "" {
+		return false
+	}
+	key := sessionKey(e)
+	return h.sessions[key] != nil || h.archive.has(key)
 }
 
 // session returns the memory of an event's session. One without an id has none.
@@ -75,10 +85,36 @@ func (h *history) session(e *events.Event) *pastSession {
 	key := sessionKey(e)
 	past := h.sessions[key]
 	if past == nil {
-		past = new(pastSession)
+		h.makeRoom()
+		past = h.archive.take(key)
 		put(&h.sessions, key, past)
 	}
 	return past
+}
+
+// recentSessions is how many may pile up before those not in use are archived.
+const recentSessions = 512
+
+func (h *history) makeRoom() {
+	if len(h.sessions) < 2*h.kept+recentSessions {
+		return
+	}
+	for key, past := range h.sessions {
+		if past.open == 0 && past.second == nil {
+			h.archive.store(key, past)
+			delete(h.sessions, key)
+		}
+	}
+	h.kept = len(h.sessions)
+}
+
+// remember makes past the memory of a run's session, until the run ends.
+func (s *runState) remember(past *pastSession) {
+	if s.past != nil {
+		s.past.open--
+	}
+	s.past = past
+	past.open++
 }
 
 // claim reports whether a new run is a further record of an earlier one, and then

@@ -47,7 +47,7 @@ func (f *fold) runOf(e *events.Event) *Run {
 	r.Dialect = e.Dialect
 	if r.Session != e.Session {
 		r.Session = e.Session
-		r.state.past = f.history.session(e)
+		r.state.remember(f.history.session(e))
 		if e.Dialect.Shows.Has(events.ShowsSessionLast) {
 			r.state.past.claim(r)
 		}
@@ -79,7 +79,7 @@ func (f *fold) startRun(e *events.Event) *Run {
 		r.Story = new(Story)
 	}
 	r.state.ledger.prices = f.options.Prices
-	r.state.past = f.history.session(e)
+	r.state.remember(f.history.session(e))
 	if !r.state.past.claim(r) && !f.resumePromptEnd(r, e) {
 		f.started++
 		r.Number = f.started
@@ -200,5 +200,6 @@ func (f *fold) endRun(r *Run) {
 	if s.past.cut == r {
 		s.past.cut = nil
 	}
+	s.past.open--
 	f.emit(Update{Kind: RunEnded, Run: r, Agent: r.Main})
 }
