@@ -67,7 +67,12 @@ func listArguments(input ndjson.Value) string {
 		list = append(append(list, key...), '=')
 		switch value.Kind() {
 		case ndjson.String:
-			list, _ = ndjson.Unquote(list, value.Quoted())
+			// The quotes show where a value of several words ends, to a reader and to masking.
+			if bytes.ContainsRune(value.Raw(), ' ') {
+				list = append(list, value.Raw()...)
+			} else {
+				list, _ = ndjson.Unquote(list, value.Quoted())
+			}
 		case ndjson.Object:
 			list = append(list, "{…}"...)
 		case ndjson.Array:

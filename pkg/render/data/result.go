@@ -53,5 +53,6 @@ func (v *resultView) Observe(u *runs.Update) {
 	if v.Defused {
 		w = safe.Defuse(w, isJSON)
 	}
-	_, _ = w.Write(append(line, '\n'))
+	_, _ = w.Write(line)
+	_, _ = io.WriteString(w, "\n")
 }

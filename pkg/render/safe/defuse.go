@@ -2,6 +2,7 @@ package safe
 
 import (
 	"io"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -30,7 +31,19 @@ type defuser struct {
 	partial []byte // a character of several bytes, at the start of a line
 }
 
+// Write takes a piece at a time, so that a huge text is not copied whole.
 func (d *defuser) Write(p []byte) (int, error) {
+	written := 0
+	for piece := range slices.Chunk(p, 64<<10) {
+		if _, err := d.w.Write(d.defuse(piece)); err != nil {
+			return written, err
+		}
+		written += len(piece)
+	}
+	return written, nil
+}
+
+func (d *defuser) defuse(p []byte) []byte {
 	d.out = d.out[:0]
 	for _, b := range p {
 		if b == '\n' || b == '\r' {
@@ -57,10 +70,7 @@ func (d *defuser) Write(p []byte) (int, error) {
 		}
 		d.out = append(d.out, b)
 	}
-	if _, err := d.w.Write(d.out); err != nil {
-		return 0, err
-	}
-	return len(p), nil
+	return d.out
 }
 
 // startLine looks for the two colons past all that the runner trims or ignores.

@@ -3,6 +3,7 @@ package safe
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -10,7 +11,14 @@ import (
 
 // AppendJSON appends an agent's JSON on one line, without the secrets that masker knows.
 func AppendJSON(dst []byte, value events.JSON, masker *Masker) []byte {
-	return value.AppendCompact(dst, func(dst []byte, key, text string) []byte {
+	var name string // the latest, for settings in the form {"name": "DB_PASSWORD", "value": "…"}
+	return value.AppendCompact(slices.Grow(dst, len(value)), func(dst []byte, key, text string) []byte {
+		switch key {
+		case "name", "Name", "key", "Key":
+			name = text
+		case "value", "Value":
+			key = name
+		}
 		return AppendString(dst, masker.maskMember(key, text))
 	})
 }

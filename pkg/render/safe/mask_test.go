@@ -51,6 +51,7 @@ var maskings = []string{
 	`headers.set("x-api-key", "«x2Lq9ZtR»")`,
 	`{"client_secret": "«a\"bcdefg»", "user": "somebody"}`,
 	`{\"password\":\"«hunter2»\"}`,
+	`{"name": "DB_PASSWORD", "value": "«hunter2»"}`,
 	`'password' => '«hunter2»',`,
 	`SECRET_KEY = b'«x2Lq9ZtR»'`,
 	"password: «correcthorse»\nuser: somebody",
@@ -93,7 +94,7 @@ var (
 
 func TestMask(t *testing.T) {
 	headless := "x\n«" + keyLine + "»\n«Qw==»\n-----END PRIVATE KEY-----"
-	for _, marked := range append(maskings, headless) {
+	for _, marked := range append(maskings, headless, "- name: API_TOKEN\n  value: «abcdefgh»") {
 		want := markedSecret.ReplaceAllString(marked, masked)
 		if got := testMasker.Mask(unmark(marked)); got != want {
 			t.Errorf("got  %q\nwant %q", got, want)
@@ -135,6 +136,14 @@ func TestDataMaskerHidesOnlyWhatIsCertain(t *testing.T) {
 	}
 	if got := m.Mask("open sesame " + githubToken); got != masked+" "+masked || !m.HasMasked() {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestJSONIsMaskedByItsKeys(t *testing.T) {
+	marked := `{"password":"«a b c d»","env":[{"name":"API_KEY","value":"«abcdefg»"},{"name":"USER","value":"abcdefg"}]}`
+	got := AppendJSON(nil, []byte(unmark(marked)), testMasker)
+	if want := markedSecret.ReplaceAllString(marked, masked); string(got) != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

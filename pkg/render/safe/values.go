@@ -83,6 +83,9 @@ func (s *search) linkAt(name string, nameEnd int) (how link, valueStart int) {
 		return skip(text, end, isBlank)
 	}
 	rest := text[at:]
+	if length := valueLabelLength(rest); length > 0 {
+		return colon, skip(text, at+length, isBlank)
+	}
 	for _, mark := range []string{":=", "=>", "===", "==", "?="} {
 		if strings.HasPrefix(rest, mark) {
 			return spaced, after(mark)
@@ -110,6 +113,22 @@ func (s *search) linkAt(name string, nameEnd int) (how link, valueStart int) {
 	}
 }
 
+// valueLabelLength is for a setting whose name and value are fields of their own, as in
+// {"name": "DB_PASSWORD", "value": "…"}. It returns 0 unless text starts with the second.
+func valueLabelLength(text string) int {
+	if text == "" || !oneOf(text[0], ",\n") {
+		return 0
+	}
+	label := skip(text, 1, func(b byte) bool { return oneOf(b, " \t\n\"\\") })
+	end := min(label+len("value"), len(text))
+	colon := skip(text, end, func(b byte) bool { return oneOf(b, "\"\\") })
+	if !strings.EqualFold(text[label:end], "value") || !strings.HasPrefix(text[colon:], ":") {
+		return 0
+	}
+	return colon + 1
+}
+
+// pastSchemeOrType returns where the value starts if v is only a word before it, or else 0.
 func (s *search) pastSchemeOrType(v value) int {
 	word, _, _ := strings.Cut(s.text[v.from:v.to], " ")
 	end := v.from + len(word)
