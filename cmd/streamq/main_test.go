@@ -8,9 +8,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -65,7 +67,14 @@ func fakeAgent() {
 		must(err)
 	}
 	if os.Getenv("AGENT_HANGS") != "" {
-		time.Sleep(time.Hour)
+		// Go's own answer to Ctrl-\ is a dump, which a test could take for streamq's.
+		quit := make(chan os.Signal, 1)
+		signal.Notify(quit, syscall.SIGQUIT)
+		select {
+		case <-quit:
+			os.Exit(128 + int(syscall.SIGQUIT))
+		case <-time.After(time.Hour):
+		}
 	}
 	code, _ := strconv.Atoi(os.Getenv("AGENT_EXITS"))
 	os.Exit(code)
