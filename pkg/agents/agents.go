@@ -12,7 +12,10 @@ import (
 
 	"github.com/streamq/streamq/pkg/agents/claude"
 	"github.com/streamq/streamq/pkg/agents/codex"
+	"github.com/streamq/streamq/pkg/agents/copilot"
 	"github.com/streamq/streamq/pkg/agents/gemini"
+	"github.com/streamq/streamq/pkg/agents/opencode"
+	"github.com/streamq/streamq/pkg/agents/pi"
 	"github.com/streamq/streamq/pkg/agents/qwen"
 	"github.com/streamq/streamq/pkg/events"
 )
@@ -25,6 +28,9 @@ func Dialects() []*events.Dialect {
 		qwen.Dialects(),
 		gemini.Dialects(),
 		codex.Dialects(),
+		opencode.Dialects(),
+		copilot.Dialects(),
+		pi.Dialects(),
 	)
 }
 

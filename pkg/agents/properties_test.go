@@ -162,6 +162,10 @@ func TestAPassingRunThatIsCutNeverPasses(t *testing.T) {
 		if whole.verdict.Outcome != filters.Pass || whole.verdict.Totals.Turns != 1 {
 			continue
 		}
+		// Where no record marks the end, a compaction's summary looks like an answer until the next one.
+		if run := whole.runs[0]; run.Counts.Compactions > 0 && run.Setup != nil && run.Setup.Implied {
+			continue
+		}
 		// Only what follows the result may be cut off.
 		end := 0
 		for line := range bytes.Lines(r.text) {

@@ -7,6 +7,8 @@ type Setup struct {
 	// ID is something that no other turn's setup has, if the agent gives that.
 	ID                  string
 	Model, Version, Dir string
+	// Implied is true if no record marks the start of a turn, so that this may be the middle of one.
+	Implied bool
 	// Schema is true if the run has to end in a structured payload.
 	Schema                     bool
 	Plugins                    []string

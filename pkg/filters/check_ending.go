@@ -159,7 +159,7 @@ func testNoStructuredOutput(t trial) {
 			Line: t.Run.Last.Line,
 		})
 	default:
-		t.needLoad()
+		t.needLoad(events.ShowsLoad)
 	}
 }
 

@@ -8,23 +8,26 @@ import (
 
 // This file holds the checks on what an agent has loaded.
 
-// needLoad notes that the check cannot be made, unless the run says what it loaded.
-func (t trial) needLoad() {
+// showsServers is any sight that includes the servers.
+const showsServers = events.ShowsLoad | events.ShowsServers
+
+// needLoad notes that the check cannot be made, unless the run says what it loaded by one of the sights.
+func (t trial) needLoad(sights events.Sight) {
 	switch r := t.Run; {
 	case t.isListedAsNotChecked():
 	case r.Setup == nil, r.Dialect.Attended:
 		t.cannotCheck("the input has no init event", "")
-	case !r.Dialect.Shows.Has(events.ShowsLoad):
+	case !r.Dialect.Shows.Has(sights):
 		t.cannotCheck(r.Dialect.Title+" does not say what it loaded", "")
 	}
 }
 
 // loaded returns the setup of an init that lists what was loaded, and else an empty one.
-func (t trial) loaded() events.Setup {
+func (t trial) loaded(sights events.Sight) events.Setup {
 	if t.atEnd() {
-		t.needLoad()
+		t.needLoad(sights)
 	}
-	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(events.ShowsLoad) {
+	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(sights) {
 		return *t.Event.Setup
 	}
 	return events.Setup{}
@@ -38,7 +41,7 @@ func testPlugins(t trial) {
 		// An earlier copy may still load.
 		t.record(f, t.level(true))
 	}
-	for _, err := range t.loaded().PluginErrors {
+	for _, err := range t.loaded(events.ShowsLoad).PluginErrors {
 		t.findOnce(Finding{
 			Message: "plugin " + err.Name + " did not load",
 			Detail:  err.Message,
@@ -49,7 +52,7 @@ func testPlugins(t trial) {
 
 func testServerErrors(t trial) {
 	const advice = "Check the server's command and settings, or accept this with --allow mcp-error."
-	setup := t.loaded()
+	setup := t.loaded(showsServers)
 	for _, err := range setup.ServerErrors {
 		t.findOnce(Finding{Message: "MCP server " + err.Name + " was rejected", Detail: err.Message, Advice: advice})
 	}
@@ -59,20 +62,21 @@ func testServerErrors(t trial) {
 func testServersNotReady(t trial) {
 	// Under Init, the two failing checks say that they cannot be made.
 	t.named = t.named && !t.policy.Init
-	t.findServers(t.loaded(), events.ServerWaiting, "Its tools may be missing. Insist on it with --require-mcp.")
+	t.findServers(t.loaded(showsServers), events.ServerWaiting, "Its tools may be missing. Insist on it with --require-mcp.")
 }
 
 func (t trial) findServers(setup events.Setup, state events.ServerState, advice string) {
 	for _, server := range setup.Servers {
 		if server.State == state {
-			t.findOnce(Finding{Message: "MCP server " + server.Name + " has the status " + server.Status, Advice: advice})
+			message := "MCP server " + server.Name + " has the status " + server.Status
+			t.findOnce(Finding{Message: message, Detail: server.Error, Advice: advice})
 		}
 	}
 }
 
 func testRequireMCP(t trial) {
-	servers := t.loaded().Servers
-	if t.atEnd() || !t.Run.Dialect.Shows.Has(events.ShowsLoad) {
+	servers := t.loaded(showsServers).Servers
+	if t.atEnd() || !t.Run.Dialect.Shows.Has(showsServers) {
 		return
 	}
 	for _, name := range t.policy.RequireServers {

@@ -35,7 +35,9 @@ func aboutCall(c *runs.Call, what string) Finding {
 func testDenied(t trial) {
 	r, c := t.Run, t.Call
 	if t.atEnd() {
-		if !r.Dialect.Shows.Has(events.ShowsDenials) && !t.isListedAsNotChecked() {
+		showsAll := r.Dialect.Shows.Has(events.ShowsDenials) ||
+			r.Dialect.Shows.Has(events.ShowsMainDenials) && len(r.Subagents) == 0
+		if !showsAll && !t.isListedAsNotChecked() {
 			t.cannotCheck(r.Dialect.Title+" does not report every denial", "")
 		}
 		return

@@ -148,7 +148,7 @@ func (f *fold) takeStep(e *events.Event) {
 		return
 	}
 	t.begun = t.begun || id != 0 || e.Kind == events.Init
-	if t.holding && id != 0 && f.continueCutRun(t, e) {
+	if t.holding && id != 0 && f.continueCutRun(t, e, id) {
 		t.holding = false
 	}
 	isNew := false
@@ -211,7 +211,7 @@ func (f *fold) applyTraced(t *turnTrace, e *events.Event) {
 
 // continueCutRun reports whether the step in hand is the next one of a run that
 // was cut short: in a fuller copy of its log, or in the next file of a rotated one.
-func (f *fold) continueCutRun(t *turnTrace, e *events.Event) bool {
+func (f *fold) continueCutRun(t *turnTrace, e *events.Event, id identity) bool {
 	r := f.openRun(t.session)
 	if r == nil {
 		r = f.history.session(e).cut
@@ -220,10 +220,15 @@ func (f *fold) continueCutRun(t *turnTrace, e *events.Event) bool {
 		return false
 	}
 	isInit := func(e *events.Event) bool { return e.Kind == events.Init }
+	// A first step that was read before begins a copy, even where the init is only implied.
+	begins := func(init *events.Event) bool {
+		return isInit(init) && (!init.Setup.Implied || f.copies.seen.has(mix(t.chain, id)))
+	}
 	switch {
 	case t.steps > 0 && t.chain == r.state.chain && t.convinces():
-		t.held = nil
-	case t.steps == 0 && !isInit(e) && !slices.ContainsFunc(t.held, isInit):
+		t.held = lastUsage(t.held)
+	case t.steps == 0 && !begins(e) && !slices.ContainsFunc(t.held, begins):
+		t.held = slices.DeleteFunc(t.held, isInit)
 		t.chain = r.state.chain
 		t.steps = convincingSteps
 	default:
@@ -233,6 +238,19 @@ func (f *fold) continueCutRun(t *turnTrace, e *events.Event) bool {
 	r.state.group = e.Group
 	f.release(t)
 	return true
+}
+
+// lastUsage returns the usage that follows the last of some steps. A cut may
+// have come before it, and if not, a reply with an id is still counted once.
+func lastUsage(held []*events.Event) (usage []*events.Event) {
+	for _, e := range held {
+		if id, _ := identify(e); id != 0 {
+			usage = nil
+		} else if e.Kind == events.ReplyUsage && e.Usage.Reply != "" {
+			usage = append(usage, e)
+		}
+	}
+	return usage
 }
 
 func (t *turnTrace) convinces() bool { return t.unique || t.steps >= convincingSteps }

@@ -63,6 +63,13 @@ func Cost(v ndjson.Value) events.Cost {
 	return events.Cost{}
 }
 
+// Charge is [Cost] for an agent that gives 0 when it has no price.
+func Charge(v ndjson.Value) events.Cost {
+	cost := Cost(v)
+	cost.Known = cost.USD > 0
+	return cost
+}
+
 // Millis reads a duration in milliseconds.
 func Millis(v ndjson.Value) time.Duration {
 	const aCentury = 100 * 365 * 24 * 3600e3
@@ -104,6 +111,20 @@ func TaskStatus(word string) events.TaskStatus {
 		return events.TaskStopped
 	default:
 		return events.TaskRunning
+	}
+}
+
+// ServerState reads the status of an MCP server.
+func ServerState(status string) events.ServerState {
+	switch status {
+	case "connected":
+		return events.ServerReady
+	case "pending", "connecting", "needs-auth":
+		return events.ServerWaiting
+	case "failed", "disconnected":
+		return events.ServerFailed
+	default:
+		return events.ServerOff
 	}
 }
 

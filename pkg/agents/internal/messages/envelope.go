@@ -72,24 +72,11 @@ func Init(r events.Record, out *events.Sink) *events.Setup {
 	}
 	for entry := range r.Get("mcp_servers").Elements() {
 		status := entry.Get("status").Text()
-		server := events.Server{Name: entry.Get("name").Text(), Status: status, State: serverState(status)}
+		server := events.Server{Name: entry.Get("name").Text(), Status: status, State: field.ServerState(status)}
 		setup.Servers = append(setup.Servers, server)
 	}
 	out.Add(events.Init).Setup = setup
 	return setup
-}
-
-func serverState(status string) events.ServerState {
-	switch status {
-	case "connected":
-		return events.ServerReady
-	case "pending", "connecting", "needs-auth":
-		return events.ServerWaiting
-	case "failed", "disconnected":
-		return events.ServerFailed
-	default:
-		return events.ServerOff
-	}
 }
 
 // loadErrors takes anything but an empty list as an error, whatever its shape.
