@@ -35,6 +35,10 @@ func TestStartAddsWhatIsMissing(t *testing.T) {
 		"codex -m o --new exec -o last hi":   "-m o --new exec --json -o last hi",
 		"codex exec --experimental-json hi":  "exec --experimental-json hi",
 		"codex exec resume --last --json hi": "exec resume --last --json hi",
+		"opencode run --auto hi":             "run --format json --auto hi",
+		"opencode run --format=default hi":   "run --format=default hi",
+		"pi -p hi":                           "--mode json -p hi",
+		"copilot -p hi":                      "--output-format json -p hi",
 		"codex hi":                           "hi",
 	} {
 		launch, args := launchOf(t, command)
@@ -47,6 +51,8 @@ func TestStartAddsWhatIsMissing(t *testing.T) {
 func TestStartReadsTheFlags(t *testing.T) {
 	for command, want := range map[string]events.Start{
 		"claude --model=opus --json-schema {}":      {Model: "opus", WantsPayload: true},
+		"opencode run -m openai/gpt-5 --dir sub hi": {Model: "gpt-5", Dir: "sub"},
+		"pi --model openai/gpt-5:high hi":           {Model: "gpt-5"},
 		"gemini -m flash -w":                        {Model: "flash", Elsewhere: true},
 		`codex -c model="o3" exec -C sub hi`:        {Model: "o3", Dir: "sub"},
 		"codex exec -mo4 --output-schema s.json hi": {Model: "o4", WantsPayload: true, SchemaFile: "s.json"},
@@ -70,6 +76,10 @@ func TestResumeReplacesThePrompt(t *testing.T) {
 		"gemini -p hi --yolo":                            "--resume ID --prompt GO --yolo",
 		"codex -m o exec -s read-only hi -i a.png b.png": "-m o exec -s read-only resume ID GO",
 		"codex exec resume --last hi":                    "exec resume ID GO",
+		"opencode run -c --auto fix it -m a/b":           "run --auto -m a/b --session ID GO",
+		"pi -c hi --model m @a.md":                       "--model m --session ID GO",
+		"pi --no-session hi":                             "",
+		"copilot -p hi --allow-tool a b --continue":      "--resume ID --prompt GO --allow-tool a b",
 		"codex exec review":                              "",
 	} {
 		launch, args := launchOf(t, command)

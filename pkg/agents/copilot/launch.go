@@ -15,7 +15,7 @@ func launch() events.Launch {
 	}
 }
 
-// The prompt is the value of a flag, so there is no operand that a flag could be mistaken to take.
+// The prompt is the value of a flag, so other words are left alone, and no flag needs listing.
 var grammar flags.Grammar
 
 func start(args []string, _ float64) events.Start {

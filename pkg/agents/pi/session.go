@@ -9,12 +9,13 @@ import (
 
 // A streamSession makes one turn of the attempts at a prompt, and judges it by its last reply.
 type streamSession struct {
-	setup  *events.Setup
-	inTurn bool
+	setup *events.Setup
+	// inTurn is true from an init to its result, and replied once the turn has a reply.
+	inTurn, replied bool
 	// timesCalls is true for a version in which a call without a duration has not run.
 	timesCalls bool
 
-	// reply is the id of the main agent's reply in progress, or of its latest, and replies counts the turn's.
+	// reply is the id of the main agent's reply in progress, or of its latest, and replies counts the process's.
 	reply   string
 	replies int
 	// report is the turn's if no reply follows. It is nil if the turn cannot end yet.
@@ -59,6 +60,7 @@ func (s *streamSession) observe(e *events.Event) {
 	case events.ReplyStart:
 		// Replies have only their times, which two can share.
 		s.replies++
+		s.replied = true
 		s.reply = e.Block.Reply + "." + strconv.Itoa(s.replies)
 		s.report = nil
 		e.Block.Reply = s.reply
@@ -90,8 +92,11 @@ func (s *streamSession) begin(e *events.Event, emit func(*events.Event)) {
 	if e.Mark == markAttempt && s.inTurn {
 		return
 	}
-	e.Setup = cmp.Or(e.Setup, s.setup, new(events.Setup))
-	*s = streamSession{setup: e.Setup, inTurn: true}
+	if e.Mark != markAttempt {
+		*s = streamSession{setup: e.Setup}
+	}
+	s.inTurn = true
+	e.Setup = cmp.Or(s.setup, new(events.Setup))
 	emit(e)
 }
 
@@ -101,7 +106,7 @@ func (s *streamSession) takeResult(e *events.Event, emit func(*events.Event)) {
 		s.report = e.Report
 	case e.Mark == markAttemptEnd && s.report != nil && s.report.Ending == events.Errored:
 		s.failedEnd = e.Clone()
-	case s.inTurn || s.replies > 0 || s.report != nil || e.Report != nil:
+	case s.inTurn || s.replied || s.report != nil || e.Report != nil:
 		s.endTurn(e, emit)
 	}
 }
@@ -110,11 +115,11 @@ func (s *streamSession) endTurn(e *events.Event, emit func(*events.Event)) {
 	e.Report = cmp.Or(e.Report, s.report)
 	if e.Report == nil {
 		e.Report = new(events.Report)
-		if s.replies > 0 {
+		if s.replied {
 			e.Report.Stop(events.StoppedEarly, "no reply followed its last step")
 		}
 	}
-	*s = streamSession{setup: s.setup}
+	*s = streamSession{setup: s.setup, replies: s.replies}
 	emit(e)
 }
 
