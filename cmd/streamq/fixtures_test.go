@@ -103,6 +103,8 @@ func TestViews(t *testing.T) {
 		"copilot/subagent-background.jsonl":       {"watch", "tree --calls"},
 		"faults/terminal-escapes-in-text.jsonl":   {"watch -v", "trace --json"},
 		"faults/baseline.jsonl":                   {"events"},
+		"cursor/coding.jsonl":                     {"watch", "text --thinking"},
+		"amp/coding.jsonl":                        {"watch", "changes"},
 		"transcripts/codex/coding.jsonl":          {"watch", "changes --patch"},
 		"transcripts/codex/subagent-forked":       {"trace", "tree"},
 		"transcripts/gemini/coding.jsonl":         {"watch", "changes --patch"},

@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/streamq/streamq/pkg/agents/amp"
 	"github.com/streamq/streamq/pkg/agents/claude"
 	"github.com/streamq/streamq/pkg/agents/codex"
 	"github.com/streamq/streamq/pkg/agents/copilot"
+	"github.com/streamq/streamq/pkg/agents/cursor"
 	"github.com/streamq/streamq/pkg/agents/gemini"
 	"github.com/streamq/streamq/pkg/agents/opencode"
 	"github.com/streamq/streamq/pkg/agents/pi"
@@ -31,6 +33,8 @@ func Dialects() []*events.Dialect {
 		opencode.Dialects(),
 		copilot.Dialects(),
 		pi.Dialects(),
+		cursor.Dialects(),
+		amp.Dialects(),
 	)
 }
 

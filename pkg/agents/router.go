@@ -49,7 +49,7 @@ func (r *router) takeBatch(source string, d *decoder) {
 			continue
 		}
 		s, chosen := r.route(offers)
-		if s != nil && s.dialect == d.spans[i].guess.dialect {
+		if s != nil && s.dialect == d.spans[i].guess.dialect && !r.findsClaim(s, records[1:]) {
 			r.deliver(s, decoded)
 			continue
 		}
@@ -64,6 +64,25 @@ func (r *router) takeBatch(source string, d *decoder) {
 	if r.current != nil {
 		r.likely.Store(r.current.dialect)
 	}
+}
+
+// findsClaim reports whether another dialect will claim a session in doubt by one
+// of its next records, about which a worker asked only the dialect that it guessed.
+func (r *router) findsClaim(s *session, records []ndjson.Record) bool {
+	if s.certain {
+		return false
+	}
+	doubts := s.doubts
+	for _, record := range records[:min(len(records), doubts)] {
+		r.second.reset(r.source, r.options)
+		record.Value = r.parser.Parse(record.Text)
+		if s.isClaimed(r.allowed(r.second.collectOffers(r.second.begin(record)))) {
+			// The records will be routed one by one, and counted then.
+			s.doubts = doubts
+			return true
+		}
+	}
+	return false
 }
 
 // decodeAgain decodes a record for the session that it was routed to, which may be nil.

@@ -17,6 +17,8 @@ type session struct {
 	dialect *events.Dialect
 	// certain is true once a record has fitted no other dialect as well.
 	certain bool
+	// doubts is how many more records may yet give a session without its start to another dialect.
+	doubts int
 	// closed is true from a result until the next step.
 	closed bool
 	// renames is true while the next new id is still this session's: after a reset,
@@ -77,7 +79,7 @@ type pastSession struct {
 // That is nil for a record which can begin none and belongs to none.
 func (r *router) route(offers []offer) (*session, offer) {
 	offers = r.allowed(offers)
-	if s := r.current; s != nil {
+	if s := r.current; s != nil && !s.isClaimed(offers) {
 		for _, o := range offers {
 			if o.dialect == s.dialect && o.place == events.Middle && (o.session == "" || o.session == s.id) {
 				return s, o
@@ -98,6 +100,23 @@ func (r *router) route(offers []offer) (*session, offer) {
 	r.current = s
 	put(&r.latest, s.dialect, s)
 	return s, best
+}
+
+// recordsInDoubt is how many records all dialects are asked about, at the head
+// of a session whose start is missing.
+const recordsInDoubt = 8
+
+// isClaimed reports whether a session in doubt is another dialect's, by a record's offers.
+func (s *session) isClaimed(offers []offer) bool {
+	if s.doubts == 0 || s.certain {
+		return false
+	}
+	best := bestOffer(offers)
+	if best.fit == events.Own && best.dialect != s.dialect && best.session == s.id {
+		return true
+	}
+	s.doubts--
+	return false
 }
 
 // findAmong returns the known session that one of the offers is for.
@@ -187,6 +206,8 @@ func (r *router) begin(o offer) *session {
 	s := r.open(&session{number: r.numbered, id: o.session, dialect: o.dialect})
 	if o.dialect.Saved {
 		r.saved = s
+	} else if o.place == events.Middle && o.session != "" {
+		s.doubts = recordsInDoubt
 	}
 	return s
 }

@@ -10,6 +10,9 @@ type Report struct {
 	// Answer is the final text as far as the agent repeats it here. It is never
 	// error text, which is in Error, as is the reason for any other early end.
 	Answer, Error string
+	// AllText is true if Answer is all of the turn's text, run together. It then
+	// counts only where the input shows none of the turn's steps.
+	AllText bool
 	// Remedy says what would help against the error, and Reset when, if that is time.
 	Remedy Remedy
 	Reset  ResetTime

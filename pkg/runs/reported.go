@@ -29,6 +29,8 @@ func (f *fold) chargeTurn(r *Run, report *events.Report) {
 	}
 	hasTotals := report.Totals != nil || report.Fresh != nil
 	if !hasTotals && r.Dialect.Shows.Has(events.ShowsAllUsage) {
+		// The replies add up to the total only if the input has them all.
+		l.inexact = l.inexact || !r.ShowsSteps() || r.state.gap.Kind == LostHead
 		f.spendPending(r)
 		return
 	}

@@ -78,6 +78,9 @@ func (f *fold) endTurn(r *Run, agent *Agent, report *events.Report) {
 // out a success that the agent only claims.
 func (r *Run) weigh(report *events.Report) {
 	turn := &r.state.turn
+	if report.AllText && turn.stepped {
+		report.Answer = ""
+	}
 	hasOutput := report.Answer != "" || report.Payload != nil
 	spent := report.Own.Plus(report.Totals.Sum().Tokens).Plus(report.Fresh.Sum().Tokens)
 	replied := turn.stepped || hasOutput || report.Ending == events.Succeeded || !r.ShowsSteps() && spent.Output > 0

@@ -14,7 +14,7 @@ func Plan() events.Tool {
 	describe := func(call *events.Call, input ndjson.Value, want events.Want) {
 		if want.Has(events.WantOutcomes) {
 			call.Plan = ReadPlan(input)
-			call.Subject = currentItem(call.Plan)
+			call.Subject = CurrentItem(call.Plan)
 		}
 	}
 	return events.Tool{Kind: events.PlanTool, Describe: describe}
@@ -45,8 +45,8 @@ func todo(item ndjson.Value) events.Todo {
 	return t
 }
 
-// currentItem names the item that a plan is about.
-func currentItem(plan *events.Plan) string {
+// CurrentItem names the item that a plan is about.
+func CurrentItem(plan *events.Plan) string {
 	for _, item := range plan.Items {
 		if plan.Merge && item.ID != "" {
 			return strings.TrimSpace("#" + item.ID + " " + cmp.Or(item.Status, item.Text))
