@@ -39,6 +39,10 @@ func TestStartAddsWhatIsMissing(t *testing.T) {
 		"opencode run --format=default hi":   "run --format=default hi",
 		"pi -p hi":                           "--mode json -p hi",
 		"copilot -p hi":                      "--output-format json -p hi",
+		"cursor -p hi":                       "--output-format stream-json --stream-partial-output -p hi",
+		"cursor --output-format json hi":     "--print --output-format json hi",
+		"amp -x hi":                          "--stream-json -x hi",
+		"amp --stream-json-thinking":         "--stream-json-thinking --execute",
 		"codex hi":                           "hi",
 	} {
 		launch, args := launchOf(t, command)
@@ -80,6 +84,8 @@ func TestResumeReplacesThePrompt(t *testing.T) {
 		"pi -c hi --model m @a.md":                       "--model m --session ID GO",
 		"pi --no-session hi":                             "",
 		"copilot -p hi --allow-tool a b --continue":      "--resume ID --prompt GO --allow-tool a b",
+		"cursor -p --force hi --continue":                "--resume ID GO -p --force",
+		"amp threads continue T-1 -x hi --no-ide":        "threads continue ID --execute GO --no-ide",
 		"codex exec review":                              "",
 	} {
 		launch, args := launchOf(t, command)
