@@ -11,7 +11,7 @@ import (
 func TestDefinitionsAgreeWithTheViews(t *testing.T) {
 	t.Parallel()
 	names := []string{"cursor/partial.jsonl", "transcripts/codex/code-mode.jsonl", "transcripts/gemini/v0.36-tools.json"}
-	for _, pattern := range []string{"*/*coding.jsonl", "transcripts/*/*coding.jsonl", "transcripts/*/coding/*.jsonl"} {
+	for _, pattern := range []string{"*/*coding.jsonl", "transcripts/*/*coding.jsonl", "transcripts/*/coding/*.jsonl", "transcripts/*/coding/chats/*.jsonl"} {
 		found, err := fs.Glob(os.DirFS(fixtures), pattern)
 		must(err)
 		names = append(names, found...)
