@@ -165,7 +165,9 @@ func (f *fold) closeFigures(r *Run) {
 		logged, saved = saved, logged
 	}
 	fuller := logged
-	if saved.tokens.Total() > logged.tokens.Total() {
+	// A log may not name its model, and then has no cost.
+	addsCost := saved.tokens == logged.tokens && saved.cost.Known && !logged.cost.Known
+	if saved.tokens.Total() > logged.tokens.Total() || addsCost {
 		fuller = saved
 	}
 	r.Figures = fuller.figures.minus(second.counted.figures)

@@ -1,6 +1,7 @@
 package amp
 
 import (
+	"bytes"
 	"net/url"
 
 	"github.com/streamq/streamq/pkg/agents/internal/apierror"
@@ -62,7 +63,7 @@ func decodeAssistant(r events.Record, out *events.Sink) {
 func decodeToolResult(block ndjson.Value, out *events.Sink) {
 	output, failed := block.Get("content"), block.Get("is_error").True()
 	var details ndjson.Value
-	if field.HasPrefix(output, "{") {
+	if needsDetails(output, out.Want) {
 		details = out.Embedded(output)
 	}
 	var code int
@@ -81,6 +82,13 @@ func decodeToolResult(block ndjson.Value, out *events.Sink) {
 	if out.Want.Has(events.WantOutcomes) {
 		o.Changes = reportedChanges(details, out.Want)
 	}
+}
+
+// needsDetails spares parsing the output of a command that passed, unless that is wanted.
+func needsDetails(output ndjson.Value, want events.Want) bool {
+	hasPassed := bytes.HasSuffix(output.Quoted(), []byte(`,\"exitCode\":0}`))
+	isWanted := want.Has(events.WantOutcomes | events.WantOutputs | events.WantSizes)
+	return field.HasPrefix(output, "{") && (!hasPassed || isWanted)
 }
 
 func reportedChanges(details ndjson.Value, want events.Want) (changes []events.Change) {

@@ -119,7 +119,10 @@ func decodeEvent(event ndjson.Value, out *events.Sink) {
 	switch kind := out.Word(event.Get("type")); kind {
 	case "token_count":
 		if info := event.Get("info"); info.Exists() {
-			out.Usage(events.Usage{Spend: events.Spend{Tokens: tokens(info.Get("last_token_usage"))}}).Mark = markTokenCount
+			// The total that a request has led to stands in for its id.
+			total := string(info.Get("total_token_usage").Raw())
+			spend := events.Spend{Tokens: tokens(info.Get("last_token_usage"))}
+			out.Usage(events.Usage{Reply: total, Spend: spend}).Mark = markTokenCount
 		}
 	case "item_completed":
 		first := len(out.Events())

@@ -15,7 +15,6 @@ import (
 type savedSession struct {
 	begun bool
 	thread
-	parser ndjson.Parser
 }
 
 // A thread is the state of one file.
@@ -32,7 +31,8 @@ type thread struct {
 
 	// hasRecords is true once a request has had a record of its own.
 	hasRecords bool
-	total      events.Tokens
+	// total is that of the latest token_count, as it was written.
+	total string
 
 	lastBlock blockRow
 	calls     map[string]savedCall
@@ -132,7 +132,7 @@ func (s *savedSession) beginThread(e *events.Event, emit func(*events.Event)) {
 
 func (s *savedSession) isCopy(e *events.Event) bool {
 	if s.firstOrdinal > 0 {
-		if ordinal := s.parser.Parse(e.Raw).Get("ordinal"); ordinal.Exists() && ordinal.Int() < s.firstOrdinal {
+		if ordinal := ndjson.Parse(e.Raw).Get("ordinal"); ordinal.Exists() && ordinal.Int() < s.firstOrdinal {
 			return true
 		}
 		s.firstOrdinal = 0
@@ -175,7 +175,8 @@ func (s *savedSession) takeUsage(e *events.Event) bool {
 // noteTotal reports whether a token_count has another total than the one before.
 func (s *savedSession) noteTotal(e *events.Event) bool {
 	before := s.total
-	s.total = tokens(s.parser.Parse(e.Raw).Get("payload").Get("info").Get("total_token_usage"))
+	s.total = e.Usage.Reply
+	e.Usage.Reply = ""
 	return s.total != before
 }
 
