@@ -58,6 +58,10 @@ func (t trial) noteUnseenCalls() {
 		// Its log has had its say on what is missing.
 	case t.state.doubt != "":
 		t.cannotCheck(t.state.doubt, "")
+	case gap.Kind == runs.OpaqueSubagent && t.Run.Dialect.Store.Folders == nil:
+		// There is no saved session to advise.
+		reason, _ := explainGap(gap)
+		t.cannotCheck(reason, "Deny the tool in the agent's own permissions.")
 	case gap.Kind != runs.NoGap:
 		t.cannotCheck(explainGap(gap))
 	}
