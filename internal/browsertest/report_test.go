@@ -189,6 +189,10 @@ func TestALargePageIsWholeAndLaysOutLittle(t *testing.T) {
 	t.Log("ms to open:", b.eval(`Math.round(performance.getEntriesByType("navigation")[0].duration)`))
 	b.expect(`all(".call").length`, "20000")
 	b.expect(`all(".call").at(-1).checkVisibility({ contentVisibilityAuto: true })`, "false")
+	b.eval(`location.hash = "run-1-15000"`)
+	b.do(chromedp.Reload())
+	b.expect(`inSight(one("#run-1-15000")) && one("#run-1-15000").open`, "true")
+	b.eval(`location.hash = ""`)
 	b.search("part19999")
 	b.expect(`all(".step:not([hidden]) summary code").map((code) => code.textContent)`, "make target19999")
 }

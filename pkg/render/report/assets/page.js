@@ -10,12 +10,17 @@ const mostRunsShown = 30;
 
 let form;
 let runs = [];
+// The later parts of long stories, which are still text. The next to unpack is the last.
+let packed = [];
 
 function start() {
   form = document.getElementById("search");
   if (!form) return;
   const rows = new Map([...document.querySelectorAll("tr[data-run]")].map((row) => [row.dataset.run, row]));
   runs = [...document.querySelectorAll(".run")].map((element) => ({ element, row: rows.get(element.id) }));
+
+  packed = [...document.querySelectorAll("noscript")].reverse();
+  addEventListener("load", unpackGradually);
 
   let timer;
   form.addEventListener("input", () => {
@@ -49,10 +54,27 @@ function onClick({ target }) {
   }
 }
 
+// Long stories
+
+function unpack(count) {
+  for (; count > 0 && packed.length > 0; count--) {
+    const part = packed.pop();
+    // The text is this page's own markup, in which all of the agent's is escaped.
+    part.outerHTML = part.textContent;
+  }
+}
+
+function unpackGradually() {
+  unpack(5);
+  if (packed.length > 0) setTimeout(unpackGradually);
+}
+
 // Addresses
 
 function addressed() {
-  return document.getElementById(location.hash.slice(1));
+  const id = location.hash.slice(1);
+  while (id && packed.length > 0 && !document.getElementById(id)) unpack(1);
+  return document.getElementById(id);
 }
 
 function goToAddress() {
@@ -76,6 +98,7 @@ function applyFilter() {
   };
   const isSearch = filter.words.length > 0;
   const isFiltered = isSearch || filter.problemsOnly;
+  if (isFiltered) unpack(Infinity);
   let matchingRuns = 0;
   let matchingSteps = 0;
   for (const run of runs) {
