@@ -23,6 +23,8 @@ func testMaxCost(t trial) {
 	const advice = "Give the model's price with --prices, or use --max-tokens."
 	switch totals, limit := t.verdict.Totals, *t.policy.MaxCost; {
 	case t.made:
+	case totals.CostUSD == nil && !totals.Exact && totals.Tokens.Total() == 0:
+		t.cannotCheck("the agent reported neither cost nor tokens", "")
 	case totals.CostUSD == nil:
 		t.cannotCheck("the agent reported no cost, and its model has no known price", advice)
 	case *totals.CostUSD > limit:

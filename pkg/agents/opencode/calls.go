@@ -16,13 +16,16 @@ import (
 // decodeCall decodes a call and its result, which come as one record when it has ended.
 func decodeCall(part ndjson.Value, out *events.Sink) {
 	id, state := field.First(part, "callID", "id"), part.Get("state")
+	metadata := state.Get("metadata")
 	// Version 2 has the tool's own metadata one level down.
-	metadata := field.Either(state.Get("metadata").Get("metadata"), state.Get("metadata"))
+	metadata = field.Either(metadata.Get("metadata"), metadata)
 	printed, times := out.Time, state.Get("time")
 
 	out.Time = field.UnixMillis(times.Get("start"))
 	call := out.Call(id, out.Word(part.Get("tool")), state.Get("input"))
-	decodeScriptCalls(call.ID, metadata.Get("toolCalls"), out)
+	if call.Kind == events.OtherTool {
+		decodeScriptCalls(call.ID, metadata.Get("toolCalls"), out)
+	}
 
 	out.Time = cmp.Or(field.UnixMillis(times.Get("end")), printed)
 	exit := metadata.Get("exit")

@@ -57,6 +57,7 @@ func (s *streamSession) Next(e *events.Event, emit func(*events.Event)) {
 		s.withdrawText(e, emit)
 	case events.ReplyEnd:
 		s.finishStep(e, emit)
+		return
 	case events.Result:
 		s.hold(e)
 		return

@@ -35,7 +35,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	case "text":
 		decodeText(r, part, out)
 	case "reasoning":
-		out.Say(events.Thinking, "", part.Get("id"), part.Get("text"))
+		out.Say(events.Thinking, "", ndjson.Value{}, part.Get("text"))
 	case "tool_use":
 		decodeCall(part, out)
 	case "step_finish":
@@ -56,7 +56,7 @@ func decodeText(r events.Record, part ndjson.Value, out *events.Sink) {
 	text := part.Get("text")
 	switch {
 	case !part.Get("synthetic").True():
-		out.Say(events.Text, "", part.Get("id"), text)
+		out.Say(events.Text, "", ndjson.Value{}, text)
 	case part.Get("metadata").Get("compaction_continue").True(),
 		bytes.Contains(text.Quoted(), []byte("Continue if you have next steps")):
 		out.Add(events.Compaction).Notice = new(events.Notice)
