@@ -49,7 +49,7 @@ const (
 	ShowsLifetimeUsage                   // a report's Totals never start again, not even when the session is resumed
 	ShowsServers                         // Init lists the servers, if nothing else that was loaded
 	ShowsMainDenials                     // as ShowsDenials, but for the main agent alone
-	ShowsSessionLast                     // only the result names the session
+	ShowsSessionLast                     // only a log's result names the session; its Setup.ID is that of a saved prompt
 )
 
 // Has reports whether s includes any of parts.

@@ -102,6 +102,9 @@ func (f *fold) takeRow(e *events.Event) {
 	if id != 0 && !f.copies.seen.add(id) {
 		return
 	}
+	if e.Kind == events.Prompt && e.IsMain() && e.Block.ID != "" && e.Dialect.Shows.Has(events.ShowsSessionLast) {
+		put(&f.history.prompted, hashText(e.Block.ID), e.Session)
+	}
 	if f.openRun(e.SessionNumber) != nil || !f.history.knows(e) {
 		f.apply(e)
 		return

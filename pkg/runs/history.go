@@ -14,6 +14,8 @@ type history struct {
 	archive  archive
 	// kept is how many sessions stayed when others were last archived.
 	kept int
+	// prompted holds the id of the saved session that has a prompt, for logs that name theirs last.
+	prompted map[identity]string
 	// bills holds the highest running cost of each account and model.
 	bills map[[2]string]float64
 }
@@ -90,6 +92,16 @@ func (h *history) session(e *events.Event) *pastSession {
 		put(&h.sessions, key, past)
 	}
 	return past
+}
+
+// firstSession is session for the event that begins a run. One without an id may have a saved session's prompt.
+func (h *history) firstSession(e *events.Event) *pastSession {
+	if e.Kind != events.Init || !awaitsName(e) {
+		return h.session(e)
+	}
+	named := *e
+	named.Session = h.prompted[hashText(e.Setup.ID)]
+	return h.session(&named)
 }
 
 // recentSessions is how many may pile up before those not in use are archived.

@@ -18,11 +18,11 @@ var Dialects = sync.OnceValue(func() []*events.Dialect {
 		Launch:         launch(),
 		Store:          store(),
 	}
-	const shows = events.ShowsDenials | events.ShowsSubagentUsage
+	const shows = events.ShowsDenials | events.ShowsSubagentUsage | events.ShowsSessionLast
 	return []*events.Dialect{
 		{
 			Agent:      agent,
-			Shows:      shows | events.ShowsServers | events.ShowsSessionLast | events.ShowsLifetimeUsage,
+			Shows:      shows | events.ShowsServers | events.ShowsLifetimeUsage,
 			Recognize:  recognizeStream,
 			Decode:     decodeStream,
 			NewSession: func() events.Session { return new(streamSession) },

@@ -37,10 +37,10 @@ func fit(r events.Record) events.Fit {
 // isQuiet reports whether a type is known, or of a family that is, to hold no call.
 func isQuiet(kind string) bool {
 	switch kind {
-	case "assistant.message_delta", "assistant.reasoning_delta", "assistant.tool_call_delta", "assistant.streaming_delta",
-		"assistant.message_start", "assistant.reasoning", "assistant.turn_end", "assistant.turn_retry", "assistant.idle",
-		"assistant.usage", "assistant.intent", "agent.interrupted", "commands.changed",
-		"tool.shell_output", "tool.execution_partial_result", "tool.execution_progress":
+	case "assistant.message_delta", "assistant.reasoning_delta", "assistant.tool_call_delta",
+		"assistant.streaming_delta", "assistant.message_start", "assistant.reasoning", "assistant.turn_end",
+		"assistant.turn_retry", "assistant.idle", "assistant.usage", "assistant.intent", "agent.interrupted",
+		"commands.changed", "tool.shell_output", "tool.execution_partial_result", "tool.execution_progress":
 		return true
 	}
 	switch family, _, _ := strings.Cut(kind, "."); family {
@@ -80,7 +80,8 @@ func decodeRecord(r events.Record, out *events.Sink) {
 		decodeSubagent(r, out)
 	case "session.task_complete":
 		if data := begin(r, out); data.Get("success").True() || !data.Get("success").Exists() {
-			out.Block(events.Text, events.Block{Reply: r.Get("id").Text(), Text: data.Get("summary").Text()}).Mark = markSummary
+			summary := events.Block{Reply: r.Get("id").Text(), Text: data.Get("summary").Text()}
+			out.Block(events.Text, summary).Mark = markSummary
 		}
 	case "session.error":
 		out.Failure(begin(r, out).Get("message").Text())

@@ -25,7 +25,8 @@ func decodeSaved(r events.Record, out *events.Sink) {
 		}
 	case "session.usage_record":
 		usage := begin(r, out).Get("usage")
-		spend := events.Spend{Model: out.Word(usage.Get("model")), Tokens: tokens(usage), Cost: credits(usage.Get("copilotUsage"))}
+		spend := events.Spend{Model: out.Word(usage.Get("model")), Tokens: tokens(usage)}
+		spend.Cost = credits(usage.Get("copilotUsage"))
 		out.Usage(events.Usage{Reply: r.Get("id").Text(), Spend: spend})
 	case "session.shutdown":
 		addTotals(begin(r, out), out)

@@ -15,7 +15,8 @@ const sessionsFolder = "session-state"
 func store() events.Store {
 	return events.Store{
 		Folders: func(home string, getenv func(string) string) []string {
-			return []string{filepath.Join(cmp.Or(getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), sessionsFolder)}
+			own := cmp.Or(getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
+			return []string{filepath.Join(own, sessionsFolder)}
 		},
 		Identify: identify,
 	}
@@ -25,7 +26,8 @@ func identify(file string, _ func() ndjson.Value) events.SavedFile {
 	folder := path.Dir(path.Clean(file))
 	inSession := path.Base(path.Dir(folder)) == sessionsFolder
 	switch {
-	case inSession && path.Base(file) == "events.jsonl", path.Base(folder) == sessionsFolder && path.Ext(file) == ".jsonl":
+	case inSession && path.Base(file) == "events.jsonl",
+		path.Base(folder) == sessionsFolder && path.Ext(file) == ".jsonl":
 		return events.SavedFile{Role: events.Conversation, Key: file}
 	case inSession:
 		// Beside it are the agent's plans, checkpoints and files.

@@ -12,7 +12,8 @@ import (
 
 func recognizeStream(r events.Record) events.Claim {
 	if r.Type == "result" {
-		if id := r.Get("sessionId"); id.Exists() && !r.Get("subtype").Exists() && field.First(r.Value, "exitCode", "usage").Exists() {
+		id := r.Get("sessionId")
+		if id.Exists() && !r.Get("subtype").Exists() && field.First(r.Value, "exitCode", "usage").Exists() {
 			return events.Claim{Fit: events.Own, Place: events.Closing, Session: id}
 		}
 		return events.Claim{}
@@ -25,7 +26,8 @@ func recognizeStream(r events.Record) events.Claim {
 		claim.Fit = events.Own
 	}
 	// No one record is the first, so each may be that can come before the model is asked.
-	if r.Type == "user.message" || strings.HasPrefix(r.Type, "session.") && r.Type != "session.background_tasks_changed" {
+	isOfSession := strings.HasPrefix(r.Type, "session.") && r.Type != "session.background_tasks_changed"
+	if isOfSession || r.Type == "user.message" {
 		claim.Place = events.Opening
 	}
 	return claim
@@ -46,7 +48,8 @@ func decodeStream(r events.Record, out *events.Sink) {
 			spend := events.Spend{Model: out.Word(data.Get("model")), Tokens: tokens(data)}
 			out.Usage(events.Usage{Reply: data.Get("messageId").Text(), Spend: spend, Provisional: true})
 		}
-	case "session.skills_loaded", "session.tools_updated", "session.mcp_servers_loaded", "session.mcp_server_status_changed":
+	case "session.skills_loaded", "session.tools_updated",
+		"session.mcp_servers_loaded", "session.mcp_server_status_changed":
 		decodeSetup(begin(r, out), out)
 	case "session.usage_checkpoint":
 		out.Time = field.Time(r.Get("timestamp"))

@@ -31,7 +31,8 @@ func addTotals(data ndjson.Value, out *events.Sink) {
 	snapshot := field.Either(data.Get("accountingSnapshot"), data)
 	report := &events.Report{Cost: credits(data)}
 	for model, metrics := range snapshot.Get("modelMetrics").Members() {
-		report.Totals.Add(events.Spend{Model: string(model), Tokens: tokens(metrics.Get("usage")), Cost: credits(metrics)})
+		spend := events.Spend{Model: string(model), Tokens: tokens(metrics.Get("usage")), Cost: credits(metrics)}
+		report.Totals.Add(spend)
 	}
 	addReport(report, markTotals, out)
 }

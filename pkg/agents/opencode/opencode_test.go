@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/streamq/streamq/pkg/agents/internal/dialecttest"
+	"github.com/streamq/streamq/internal/dialecttest"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 )
@@ -39,25 +39,45 @@ func TestStreams(t *testing.T) {
 	overflow := fail(`{"name":"ContextOverflowError","data":{"message":"too long"}}`)
 	lost := fail(`{"type":"provider.transport","message":"gone","status":200}`)
 	works := func(calls string) string { return start("1") + calls + finish("tool-calls") + answer("a") }
-	dialecttest.Check(t, []dialecttest.Case{
+	dialecttest.Check(t, dialecttest.Cases{
 		{"no last step_finish", start("1") + say("a"), "fail no-result [] 1/0/>0"},
 		{"a reply that broke off", start("1") + say("a") + finish("unknown"), "fail no-result [] 1/0/>10"},
 		{"a new reason", start("1") + say("a") + finish("content-filter"), "fail stopped-early [a] 1/0/10"},
 		{"stop with calls", start("1") + ls + say("a") + finish("stop"), "fail stopped-early [] 1/1/10"},
 		{"stop with calls, and an answer", start("1") + ls + finish("stop") + answer("a"), "pass [a] 1/1/20"},
-		{"text after a call is no answer", start("1") + ls + say("a") + finish("tool-calls") + start("2") + finish("stop"), "pass empty-answer [] 1/1/20"},
+		{
+			"text after a call is no answer",
+			start("1") + ls + say("a") + finish("tool-calls") + start("2") + finish("stop"),
+			"pass empty-answer [] 1/1/20",
+		},
 		{"a step after the answer", answer("a") + start("2"), "fail no-result [] 1/0/>10"},
 		{"an error after the answer", answer("a") + fail(`{"name":"MessageAbortedError"}`), "fail run-error [] 1/0/10"},
-		{"an error in a step that finishes", start("1") + say("a") + fail(`"no"`) + finish("stop"), "fail run-error [] 1/0/10"},
+		{
+			"an error in a step that finishes",
+			start("1") + say("a") + fail(`"no"`) + finish("stop"),
+			"fail run-error [] 1/0/10",
+		},
 		{"only the summary after an overflow", overflow + answer("summary"), "fail no-result [] 1/0/>10"},
 		{"a lost connection", start("1") + lost, "retry run-error [] 1/0/0"},
-		{"a used-up quota", fail(`{"data":{"message":"no","statusCode":429,"responseBody":"insufficient_quota"}}`), "fail run-error [] 1/0/0"},
-		{"a wrong model", fail(`{"name":"UnknownError","data":{"message":"Unexpected server error."}}`), "fail run-error [] 1/0/0"},
+		{
+			"a used-up quota",
+			fail(`{"data":{"message":"no","statusCode":429,"responseBody":"insufficient_quota"}}`),
+			"fail run-error [] 1/0/0",
+		},
+		{
+			"a wrong model",
+			fail(`{"name":"UnknownError","data":{"message":"Unexpected server error."}}`),
+			"fail run-error [] 1/0/0",
+		},
 		{"a resumed session", answer("a") + answer("b"), "pass [b] 1/0/20"},
 		{"two sessions", answer("a") + ofAnother(answer("b")), "pass [b] 2/0/20"},
 		{"another begins before a retry", start("1") + lost + ofAnother(answer("b")) + answer("a"), "pass [b] 2/0/20"},
 		{"a path that may not be read", works(refuse("read", "Permission denied: /root/a")), "pass [a] 1/1/20"},
-		{"a denial in a subagent", works(refuse("task", "Subagent failed (task_id: s): The user rejected permission")), "fail subagent-failed denied [a] 1/1/>20"},
+		{
+			"a denial in a subagent",
+			works(refuse("task", "Subagent failed (task_id: s): The user rejected permission")),
+			"fail subagent-failed denied [a] 1/1/>20",
+		},
 	})
 }
 

@@ -14,7 +14,8 @@ func decodeOutcome(row, result ndjson.Value, out *events.Sink) {
 	failed := row.Get("isError").True() || result.Get("isError").True()
 	hasSubagents := decodeSubagents(row, result, true, out)
 	// An extension may have asked a model, and does not always say what that used.
-	if usage := result.Get("usage"); !hasSubagents && (usage.Exists() || !failed && row.Get("toolName").Is(subagentTool)) {
+	usage := result.Get("usage")
+	if !hasSubagents && (usage.Exists() || !failed && row.Get("toolName").Is(subagentTool)) {
 		addSideUsage(usage, out)
 	}
 	o := out.Outcome(row.Get("toolCallId"), onlyText(result.Get("content")), failed)

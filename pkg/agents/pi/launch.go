@@ -18,8 +18,9 @@ func launch() events.Launch {
 }
 
 var grammar = flags.Grammar{
-	Bare: "-p --print -c --continue -r --resume -a --approve --no-approve --verbose --offline --no-session --no-tools " +
-		"--no-builtin-tools --no-extensions --no-skills --no-prompt-templates --no-themes --no-context-files",
+	Bare: "-p --print -c --continue -r --resume -a --approve --no-approve --verbose --offline --no-session " +
+		"--no-tools --no-builtin-tools --no-extensions --no-skills --no-prompt-templates --no-themes " +
+		"--no-context-files",
 }
 
 func start(args []string, _ float64) events.Start {

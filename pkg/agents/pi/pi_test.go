@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/streamq/streamq/pkg/agents/internal/dialecttest"
+	"github.com/streamq/streamq/internal/dialecttest"
 )
 
 const (
@@ -45,9 +45,13 @@ func TestStreams(t *testing.T) {
 	answer := reply("stop", "a", "")
 	child := `{"task":"t","messages":[` + message("stop", "b", "") + `]}`
 	works := func(calls string) string { return begin + reply("toolUse", "", timed) + calls + answer + end }
-	dialecttest.Check(t, []dialecttest.Case{
+	dialecttest.Check(t, dialecttest.Cases{
 		{"no agent_settled", begin + answer + `{"type":"agent_end","willRetry":false}`, "fail no-result [] 1/0/>10"},
-		{"aborted after an answer", begin + answer + `{"type":"agent_settled","aborted":true}`, "fail run-error [] 1/0/10"},
+		{
+			"aborted after an answer",
+			begin + answer + `{"type":"agent_settled","aborted":true}`,
+			"fail run-error [] 1/0/10",
+		},
 		{"an aborted reply", begin + reply("aborted", "a", "") + end, "fail run-error [] 1/0/10"},
 		{"a new reason", begin + reply("deferred", "a", "") + end, "fail stopped-early [a] 1/0/10"},
 		{"calls that were never made", begin + reply("toolUse", "a", "") + end, "fail stopped-early [a] 1/0/10"},
@@ -55,17 +59,45 @@ func TestStreams(t *testing.T) {
 		{"a follow-up without a reply", begin + answer + prompt + end, "fail stopped-early [] 1/0/10"},
 		{"no reply", begin + prompt + end, "fail no-reply [] 1/0/0"},
 		{"a broken connection", begin + fail("terminated") + end, "retry run-error [] 1/0/10"},
-		{"a used-up quota", begin + fail(`429: {"message":"no","code":"insufficient_quota"}`) + end, "fail run-error [] 1/0/10"},
-		{"two sessions, the first cut", begin + answer + strings.Replace(begin, `"a"`, `"b"`, 1) + answer + end, "fail no-result [a] 2/0/>20"},
+		{
+			"a used-up quota",
+			begin + fail(`429: {"message":"no","code":"insufficient_quota"}`) + end,
+			"fail run-error [] 1/0/10",
+		},
+		{
+			"two sessions, the first cut",
+			begin + answer + strings.Replace(begin, `"a"`, `"b"`, 1) + answer + end,
+			"fail no-result [a] 2/0/>20",
+		},
 		{"0.73: an error", begin + fail("503 busy") + oldEnd, "retry run-error [] 1/0/10"},
-		{"0.73: cut in a retry", begin + fail("503") + oldEnd + `{"type":"auto_retry_start"}`, "fail no-result [] 1/0/>10"},
-		{"0.73: the first of two prompts fails", begin + fail("400") + oldEnd + attempt + answer + oldEnd, "fail run-error [a] 1/0/20"},
-		{"0.73: an overflow", begin + fail("400") + oldEnd + `{"type":"compaction_end","result":{},"willRetry":true}` + attempt + answer + oldEnd, "pass [a] 1/0/>20"},
-		{"0.73: no call has a time", begin + reply("toolUse", "", "") + refuse("ENOENT") + answer + oldEnd, "pass [a] 1/1/20"},
+		{
+			"0.73: cut in a retry",
+			begin + fail("503") + oldEnd + `{"type":"auto_retry_start"}`,
+			"fail no-result [] 1/0/>10",
+		},
+		{
+			"0.73: the first of two prompts fails",
+			begin + fail("400") + oldEnd + attempt + answer + oldEnd,
+			"fail run-error [a] 1/0/20",
+		},
+		{
+			"0.73: an overflow",
+			begin + fail("400") + oldEnd + `{"type":"compaction_end","result":{},"willRetry":true}` + attempt + answer + oldEnd,
+			"pass [a] 1/0/>20",
+		},
+		{
+			"0.73: no call has a time",
+			begin + reply("toolUse", "", "") + refuse("ENOENT") + answer + oldEnd,
+			"pass [a] 1/1/20",
+		},
 		{"a call that an extension blocked", works(refuse("Not here")), "fail denied [a] 1/1/20"},
 		{"a call that was skipped", works(refuse("Operation aborted")), "pass [a] 1/1/20"},
 		{"subagents side by side", works(subagents(child, child)), "pass [a] 1/1/40"},
-		{"one of them fails", works(subagents(child, `{"exitCode":1,"messages":[]}`)), "pass subagent-failed [a] 1/1/30"},
+		{
+			"one of them fails",
+			works(subagents(child, `{"exitCode":1,"messages":[]}`)),
+			"pass subagent-failed [a] 1/1/30",
+		},
 		{"a subagent that tells nothing", works(subagents()), "pass [a] 1/1/>20"},
 	})
 }

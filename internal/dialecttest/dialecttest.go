@@ -12,12 +12,12 @@ import (
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// A Case is a stream, and the summary that it should have.
-type Case struct{ Name, Input, Want string }
+// Cases are streams, each with the summary that it should have.
+type Cases []struct{ Name, Input, Want string }
 
 // Check compares each case's summary: the verdict (or "retry"), its findings, the
 // answer of the last run, and the runs, calls and tokens. A lower bound has a ">".
-func Check(t *testing.T, cases []Case) {
+func Check(t *testing.T, cases Cases) {
 	t.Helper()
 	for _, c := range cases {
 		for _, want := range []events.Want{0, events.WantAll} {
@@ -38,7 +38,8 @@ func Read(t *testing.T, input string, policy filters.Policy, want events.Want) (
 		t.Fatal(err)
 	}
 	last := &lastRun{want: want | events.WantStory, run: new(runs.Run)}
-	if err := runs.Observe(t.Context(), ndjson.From("input", strings.NewReader(input)), runs.Options{}, judge, last); err != nil {
+	sources := ndjson.From("input", strings.NewReader(input))
+	if err := runs.Observe(t.Context(), sources, runs.Options{}, judge, last); err != nil {
 		t.Fatal(err)
 	}
 	return judge.Verdict(), last.run
@@ -69,5 +70,6 @@ func summary(v filters.Verdict, last *runs.Run) string {
 	if !v.Totals.Exact {
 		bound = ">"
 	}
-	return fmt.Sprintf("%s [%s] %d/%d/%s%d", text, last.Answer, v.Totals.Runs, v.Totals.ToolCalls, bound, v.Totals.Tokens.Total())
+	figures := fmt.Sprintf("%d/%d/%s%d", v.Totals.Runs, v.Totals.ToolCalls, bound, v.Totals.Tokens.Total())
+	return text + " [" + last.Answer + "] " + figures
 }
