@@ -50,6 +50,7 @@ func (r *router) takeOwn(record ndjson.Record) {
 	switch own.Event {
 	case runlog.Start:
 		e.Kind = events.ProcessStart
+		r.endSessions() // They are those of a copy that was cut short.
 	case runlog.Stop:
 		e.Kind = events.ProcessStop
 		e.Exit = &events.Exit{StoppedBy: own.Check, Failures: []events.Failed{*own.Failed}}
@@ -91,14 +92,27 @@ func (r *router) turnTo(id string) {
 
 // endWriters forgets the sessions of all that wrote to a source.
 func (r *router) endWriters() {
-	r.endSessions()
+	r.endWriter()
 	for _, id := range slices.Sorted(maps.Keys(r.resting)) {
 		if len(r.resting[id].sessions.named) > 0 {
 			r.turnTo(id)
-			r.endSessions()
+			r.endWriter()
 		}
 	}
 	r.turnTo("")
+}
+
+// endWriter forgets the sessions of the writer whose turn it is. A process that has
+// not ended keeps the name of its last, as it may go on in the log's next file.
+func (r *router) endWriter() {
+	last := r.current
+	r.endSessions()
+	if r.process == nil || last == nil || last.closed || last.dialect.Saved {
+		return
+	}
+	r.numbered++
+	r.current = r.open(&session{number: r.numbered, id: last.id, dialect: last.dialect, certain: last.certain})
+	put(&r.latest, last.dialect, r.current)
 }
 
 // allowed leaves out the offers of other agents, if the user named the process's.

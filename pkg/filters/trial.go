@@ -69,6 +69,9 @@ func (t trial) level(mild bool) Level {
 // or for a check on the whole input any run, too soon. As that failure stands,
 // leaving out what follows from it can never turn a verdict into a pass.
 func (t trial) followsFromEnd() bool {
+	if p := t.process; t.state == nil && p != nil && p.latest != nil {
+		return t.isStopped() || p.latest.ended // Its run was in the log's file before.
+	}
 	if t.state == nil {
 		return t.isStopped() || t.anyEnded && t.process == nil
 	}

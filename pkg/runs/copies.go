@@ -136,7 +136,10 @@ func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
 	t.holding = !e.Dialect.Saved && !t.isNew && (awaitsName(e) || f.history.knows(e))
 	if e.Process != nil {
 		t.process = e.Process.ID
-		f.processOf(e).heard = f.processOf(e).heard || t.holding
+		p := f.processOf(e)
+		p.heard = p.heard || t.holding
+		// The id of a process that is read again is as good as a step's own.
+		t.unique = p.starts > 1 || p.isCopy
 	}
 }
 

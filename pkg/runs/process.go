@@ -19,6 +19,8 @@ type process struct {
 	runs []*Run
 	// isCopy is true if its end was read before.
 	isCopy bool
+	// starts is above 1 if a copy that was cut short came first.
+	starts int
 	// heard is true once it has written a turn that may be a copy.
 	heard bool
 }
@@ -36,6 +38,9 @@ func (f *fold) processOf(e *events.Event) *process {
 func (f *fold) takeProcessEvent(e *events.Event) {
 	p := f.processOf(e)
 	p.now = cmp.Or(e.Time, p.now)
+	if e.Kind == events.ProcessStart {
+		p.starts++
+	}
 	if e.Kind == events.ProcessClock {
 		return
 	}
