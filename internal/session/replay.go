@@ -16,7 +16,9 @@ const (
 )
 
 // replay delays events to the pace of their times, and calls flush before each delay.
-func replay(ctx context.Context, stream iter.Seq2[*events.Event, error], speed float64, flush func()) iter.Seq2[*events.Event, error] {
+func replay(
+	ctx context.Context, stream iter.Seq2[*events.Event, error], speed float64, flush func(),
+) iter.Seq2[*events.Event, error] {
 	return func(yield func(*events.Event, error) bool) {
 		var clock time.Time // of the recording
 		var session string

@@ -20,6 +20,8 @@ type processState struct {
 	exit            *events.Exit
 	// verdict holds its own findings.
 	verdict Verdict
+	// stop is why it is being ended, until that is recorded.
+	stop []events.Failed
 	// stopped is true once it is being ended for a failure.
 	stopped bool
 	// unsaid holds the findings that were left out only because it had failed already.
@@ -54,23 +56,29 @@ func (t trial) observeProcess() {
 	switch {
 	case t.Kind == runs.RunStarted:
 		p.latest = t.state
-		if p.stopped {
-			// It was stopped before its first event, for what is then this run's cause.
-			t.state.verdict.add(p.verdict.firstFailure())
-		}
 	case t.saw(events.ProcessStart):
 		t.attempt = p
 		t.source.hasText = false
 		t.source.hasJSON = false
 	case t.saw(events.ProcessStop):
-		t.takeFailures(t.Event.Exit.Failures)
-		p.stopped = p.verdict.Failures > p.verdict.undecided
-		t.anyEnded = t.anyEnded || p.stopped
+		p.stop = t.Event.Exit.Failures
 	case t.saw(events.ProcessEnd):
 		p.exit = t.Event.Exit
 	case t.Supervising && (t.Kind == runs.TurnEnded || t.saw(events.ReplyUsage)):
 		t.checkBudgets()
 	}
+	// A stop that comes before the first event waits for the run that may yet begin.
+	if p.stop != nil && (p.exit != nil || p.latest != nil && t.Kind != runs.RunStarted) {
+		t.takeStop()
+	}
+}
+
+func (t trial) takeStop() {
+	p := t.process
+	t.takeFailures(p.stop)
+	p.stop = nil
+	p.stopped = p.verdict.Failures > p.verdict.undecided
+	t.anyEnded = t.anyEnded || p.stopped
 }
 
 // closeProcess is called for the same update after the checks. Once the process and
@@ -163,10 +171,6 @@ func (s *runState) inherit() {
 			s.required[i] = s.required[i] || ran
 		}
 	}
-}
-
-func (v *Verdict) firstFailure() Finding {
-	return v.Findings[slices.IndexFunc(v.Findings, func(f Finding) bool { return f.Level == LevelFail })]
 }
 
 // withdraw takes back the transient failures of a process, which has own as its verdict.
