@@ -46,7 +46,10 @@ var wrappers = []wrapper{
 	{names: "exec command nohup setsid unbuffer firejail node python python3"},
 	{names: "npx bunx pnpx", valued: "-p --package --registry --cache"},
 	{names: "npm pnpm yarn bun", verbs: "exec x dlx", valued: "-p --package -C --dir --prefix", chdir: "-C --dir"},
-	{names: "uv poetry pipenv pixi", verbs: "run", valued: "--with --python -p --env-file --directory", chdir: "--directory"},
+	{
+		names: "uv poetry pipenv pixi", verbs: "run", chdir: "--directory",
+		valued: "--with --python -p --env-file --directory",
+	},
 	{names: "direnv", verbs: "exec", operands: 1},
 	{names: "sh bash dash zsh ksh", valued: "-o -O --rcfile", takes: aScript},
 	{
@@ -55,8 +58,8 @@ var wrappers = []wrapper{
 	},
 	{
 		names: "docker podman nerdctl docker-compose", verbs: "run exec", chdir: "-w --workdir", takes: anImage,
-		bare: "-i -t -d -T -P -q --interactive --tty --no-tty --no-TTY --detach --rm --init --privileged --read-only --quiet " +
-			"--publish-all --no-deps --service-ports --build --remove-orphans --no-healthcheck --sig-proxy --replace",
+		bare: "-i -t -d -T -P -q --interactive --tty --no-tty --no-TTY --detach --rm --init --privileged --read-only " +
+			"--quiet --publish-all --no-deps --service-ports --build --remove-orphans --no-healthcheck --sig-proxy --replace",
 		isRemote: true,
 	},
 	{names: "kubectl oc", takes: afterDashes, dropsEnv: true, isRemote: true},

@@ -98,7 +98,8 @@ func head(path string) iter.Seq[ndjson.Record] {
 	}}
 	options := ndjson.Options{Mode: ndjson.Elements, Workers: 1}
 	return func(yield func(ndjson.Record) bool) {
-		for batch := range ndjson.Map(context.Background(), []ndjson.Source{start}, options, func(*ndjson.Batch, *struct{}) {}) {
+		noWork := func(*ndjson.Batch, *struct{}) {}
+		for batch := range ndjson.Map(context.Background(), []ndjson.Source{start}, options, noWork) {
 			for record := range batch.Records() {
 				if !yield(record) {
 					return

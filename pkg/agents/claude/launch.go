@@ -22,7 +22,8 @@ var grammar = flags.Grammar{
 		"--dangerously-skip-permissions --allow-dangerously-skip-permissions --allow-account-switch --fork-session " +
 		"--include-partial-messages --include-hook-events --forward-subagent-text --replay-user-messages " +
 		"--no-session-persistence --strict-mcp-config --disable-slash-commands --exclude-dynamic-system-prompt-sections",
-	Lists: "--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --betas --file --mcp-config --tools",
+	Lists: "--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --betas " +
+		"--file --mcp-config --tools",
 }
 
 func start(args []string, maxCost float64) events.Start {

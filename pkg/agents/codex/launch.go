@@ -19,9 +19,9 @@ func launch() events.Launch {
 
 var grammar = flags.Grammar{
 	Verbs: "exec e",
-	Bare: "--json --experimental-json --oss --full-auto --yolo --search --last --all --trust --ephemeral --worktree --cloud " +
+	Bare: "--json --experimental-json --oss --full-auto --yolo --search --last --all --trust --ephemeral --worktree " +
 		"--dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust --approve-for-me --strict-config " +
-		"--skip-git-repo-check --ignore-user-config --ignore-rules",
+		"--cloud --skip-git-repo-check --ignore-user-config --ignore-rules",
 	Lists: "-i --image",
 }
 
