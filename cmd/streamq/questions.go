@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/streamq/streamq/internal/host"
 	"github.com/streamq/streamq/internal/session"
@@ -87,7 +86,6 @@ func (c *changesCommand) view(out session.Output) (render.View, error) {
 	note := func(message string) { out.Notes.At("", 0, message) }
 	switch {
 	case c.Patch:
-		set.Dir, _ = os.Getwd() // Without it, a file with an absolute path is left out.
 		return data.NewPatch(out.Writer, set, out.Style.Width > 0 || out.ReachesRunner, note), nil
 	case c.JSON:
 		return data.NewChanges(out.Writer, out.Style.Guard, set, note), nil

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"syscall"
 	"time"
@@ -145,6 +146,7 @@ func (s *session) setReadOptions(want render.Want) {
 	s.options.MaxRecord = s.MaxRecord
 	s.options.BeforeWait = s.beforeWait
 	s.options.Prices = s.Prices
+	s.options.Dir, _ = os.Getwd() // Without it, paths stay whole.
 	s.options.EndPromptly = want.PromptEnds
 	s.options.Pauses = want.PromptEnds && s.isLive
 	if s.Agent != nil || s.isLive && want.ArrivalTimes {

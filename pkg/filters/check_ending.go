@@ -18,7 +18,7 @@ func (t trial) hasEnding() bool {
 	case t.Run.Dialect.Attended:
 		t.cannotCheck("the source records no results", "")
 	case t.Run.Unclosed():
-		t.cannotCheck("a turn has no result", "")
+		t.cannotCheck(fmt.Sprintf("run %d has no result", t.Run.Number), "")
 	default:
 		return true
 	}

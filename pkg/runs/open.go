@@ -79,6 +79,7 @@ func (f *fold) startRun(e *events.Event) *Run {
 		r.Story = new(Story)
 	}
 	r.state.ledger.prices = f.options.Prices
+	r.state.fallbackDir = f.options.Dir
 	r.state.remember(f.history.firstSession(e))
 	if !r.state.past.claim(r) && !f.resumePromptEnd(r, e) {
 		f.started++

@@ -19,6 +19,9 @@ type Options struct {
 	agents.Options
 	// Prices estimate the cost that an agent does not report. Nil is the built-in table.
 	Prices *prices.Table
+	// Dir, if set, is the folder that paths are shortened by in a run that names
+	// none of its own. No policy takes it for the run's.
+	Dir string
 	// Clock, if set, gives the time of events that have none. It suits live input.
 	Clock func() time.Time
 	// EndPromptly ends a run that has its result as soon as another run has an event, or

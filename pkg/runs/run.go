@@ -6,6 +6,7 @@
 package runs
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -122,9 +123,12 @@ func (r *Run) Dir() string {
 	return ""
 }
 
-// Relative shortens paths, one to a line, that are inside the working directory.
+// BaseDir returns the working directory, or else [Options.Dir].
+func (r *Run) BaseDir() string { return cmp.Or(r.Dir(), r.state.fallbackDir) }
+
+// Relative shortens paths, one to a line, that are inside [Run.BaseDir].
 func (r *Run) Relative(paths string) string {
-	dir := r.Dir()
+	dir := r.BaseDir()
 	if dir == "" {
 		return paths
 	}
@@ -152,6 +156,8 @@ type runState struct {
 	session int
 	group   int32 // of their sources
 	ended   bool
+	// fallbackDir is that of the options.
+	fallbackDir string
 
 	inits, prompts int
 	midTurn        bool // the main agent has acted since its last result

@@ -156,15 +156,35 @@ func (s *Story) finish(usage Usage) {
 	if !slices.ContainsFunc(s.Calls, func(c *Call) bool { return c.Started.IsZero() }) {
 		slices.SortStableFunc(s.Calls, func(a, b *Call) int { return a.Started.Compare(b.Started) })
 	}
+	extraOutput := s.unassignedOutput(usage.Tokens)
 	for _, reply := range s.Replies {
+		tokens := reply.Tokens
+		if reply.Provisional {
+			tokens.Output += extraOutput
+		}
 		// A report may name a model otherwise than its replies do.
 		whole := usage.Models.Of(reply.Model)
 		if whole.Tokens.Total() == 0 {
 			whole = usage.Models.Sum()
 		}
 		if !reply.Cost.Known && whole.Cost.Known && whole.Tokens.Total() > 0 {
-			share := min(weight(reply.Tokens)/weight(whole.Tokens), 1)
+			share := min(weight(tokens)/weight(whole.Tokens), 1)
 			reply.Cost = events.Cost{USD: whole.Cost.USD * share, Known: true, Estimated: true}
 		}
 	}
+}
+
+// unassignedOutput returns an even share, for each reply whose output count is a
+// placeholder, of the output that only the total has. That is 0 if the story lacks
+// whole replies, which may have written it.
+func (s *Story) unassignedOutput(total events.Tokens) int64 {
+	var placeholders int64
+	for _, reply := range s.Replies {
+		total = total.Minus(reply.Tokens)
+		placeholders += int64(oneIf(reply.Provisional))
+	}
+	if placeholders == 0 || total.Context() != 0 {
+		return 0
+	}
+	return max(total.Output, 0) / placeholders
 }

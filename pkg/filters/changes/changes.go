@@ -72,9 +72,6 @@ func Of(r *runs.Run) Summary {
 
 // A Set collects the changes of any number of runs. The zero value is ready to use.
 type Set struct {
-	// Dir, unless empty, stands in for a working directory that the input does not give.
-	Dir string
-
 	files map[place][]edit
 	// seen holds the latest text that each open run has read of a file.
 	seen     map[*runs.Run]map[place]excerpt
@@ -126,7 +123,7 @@ func (s *Set) addCall(r *runs.Run, c *runs.Call) {
 		if s.seen[r] == nil {
 			s.seen[r] = map[place]excerpt{}
 		}
-		s.seen[r][s.placeOf(r, name)] = text
+		s.seen[r][placeOf(r, name)] = text
 	}
 	changes := c.Changes
 	if len(changes) == 0 {
@@ -135,7 +132,7 @@ func (s *Set) addCall(r *runs.Run, c *runs.Call) {
 		}
 	}
 	for _, change := range changes {
-		at := s.placeOf(r, change.Path)
+		at := placeOf(r, change.Path)
 		e := edit{Change: change, run: r.Number, started: c.Started}
 		if text, ok := s.seen[r][at]; ok {
 			e.seen = &text
@@ -145,8 +142,8 @@ func (s *Set) addCall(r *runs.Run, c *runs.Call) {
 	}
 }
 
-func (s *Set) placeOf(r *runs.Run, name string) place {
-	dir := cmp.Or(r.Dir(), s.Dir)
+func placeOf(r *runs.Run, name string) place {
+	dir := r.BaseDir()
 	if strings.Contains(dir+name, `:\`) {
 		dir = strings.ReplaceAll(dir, `\`, "/")
 		name = strings.ReplaceAll(name, `\`, "/")

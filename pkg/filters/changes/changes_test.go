@@ -45,8 +45,8 @@ func write(path, text string) *runs.Call {
 }
 
 func summarize(calls ...*runs.Call) changes.Summary {
-	set := changes.Set{Dir: "/w"}
-	run := &runs.Run{Number: 1}
+	var set changes.Set
+	run := &runs.Run{Number: 1, Setup: &events.Setup{Dir: "/w"}}
 	for _, c := range calls {
 		set.Observe(&runs.Update{Kind: runs.CallEnded, Run: run, Call: c})
 	}
