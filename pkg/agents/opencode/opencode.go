@@ -20,6 +20,7 @@ var Dialects = sync.OnceValue(func() []*events.Dialect {
 	}
 	return []*events.Dialect{{
 		Agent:      agent,
+		LateCalls:  true,
 		Shows:      events.ShowsSession | events.ShowsMainDenials | events.ShowsReplyUsage | events.ShowsAllUsage,
 		Recognize:  recognizeStream,
 		Decode:     decodeStream,
