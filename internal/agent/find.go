@@ -101,6 +101,9 @@ func (r *rewriter) call(words []string, call Call) rewritten {
 
 func (r *rewriter) wrapped(w wrapper, words []string, at Call) rewritten {
 	start, options := w.split(words)
+	if start >= len(words) && r.assume {
+		return r.call(words, at) // It only has a wrapper's name.
+	}
 	if start >= len(words) {
 		return rewritten{words: words}
 	}

@@ -48,6 +48,7 @@ func TestRewrite(t *testing.T) {
 		},
 		true: {
 			`«V=1 »./wrapper «--json »-p hi`,
+			`«V=1 »./oc «--json »run hi`,
 			`«V=1 »./wrapper prod bot «--json »-p hi`,
 			`«V=1 »./wrapper «--json »-p bot`,
 			`«V=1 »timeout 5 bash wrapper.sh «--json »-p hi`,
