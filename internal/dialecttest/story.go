@@ -1,4 +1,4 @@
-package agents_test
+package dialecttest
 
 import (
 	"fmt"
@@ -10,14 +10,14 @@ import (
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// A storyTest is a case that no recording has.
-type storyTest struct{ name, input, want string }
+// A Story is an input, and the steps that each of its runs should have.
+type Story = struct{ Name, Input, Want string }
 
-// testStories reads each input as a file with a name, whole and a record at a time.
-func testStories(t *testing.T, file string, tests []storyTest) {
+// CheckStories reads each input as a file with a name, whole and a record at a time.
+func CheckStories(t *testing.T, file string, tests []Story) {
 	t.Helper()
 	for _, test := range tests {
-		for _, reader := range []*recordReader{{rest: test.input}, {rest: test.input, single: true}} {
+		for _, reader := range []*recordReader{{rest: test.Input}, {rest: test.Input, single: true}} {
 			all, err := runs.ReadAll(t.Context(), ndjson.From(file, reader), runs.Options{})
 			if err != nil {
 				t.Fatal(err)
@@ -26,8 +26,8 @@ func testStories(t *testing.T, file string, tests []storyTest) {
 			for _, run := range all {
 				stories = append(stories, tellStory(run))
 			}
-			if got := strings.Join(stories, " | "); got != test.want {
-				t.Errorf("%s:\n got %s\nwant %s", test.name, got, test.want)
+			if got := strings.Join(stories, " | "); got != test.Want {
+				t.Errorf("%s:\n got %s\nwant %s", test.Name, got, test.Want)
 			}
 		}
 	}
@@ -72,11 +72,12 @@ func tellStep(run *runs.Run, step runs.Step) string {
 	switch step.Kind {
 	case events.ToolCall:
 		c := step.Call
-		text := fmt.Sprintf("%s(%s) %s", c.Kind, c.Target, c.Outcome.Status)
+		text := fmt.Appendf(nil, "%s(%s) %s", c.Kind, c.Target, c.Outcome.Status)
 		for _, change := range c.Changes {
-			text += fmt.Sprintf(" [%s %s +%d -%d]", change.Action, run.Relative(change.Path), change.Added, change.Removed)
+			path := run.Relative(change.Path)
+			text = fmt.Appendf(text, " [%s %s +%d -%d]", change.Action, path, change.Added, change.Removed)
 		}
-		return text
+		return string(text)
 	case events.Result:
 		endings := map[events.Ending]string{
 			events.Succeeded: "succeeded", events.StoppedEarly: "stopped", events.Errored: "failed",
