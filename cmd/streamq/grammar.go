@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/streamq/streamq/internal/host"
+	"github.com/streamq/streamq/pkg/agents"
 )
 
 // A command is a word of the command line, with the struct that kong reads its flags into.
@@ -50,7 +51,16 @@ func commandNames() (names []string) {
 	return names
 }
 
-const description = `streamq reads the JSON that Claude Code, Qwen Code, Gemini CLI and Codex print when run headless. It shows the run, judges it and adds it up, and it is also a fast jq.
+func description() string {
+	var titles []string
+	for _, agent := range agents.All() {
+		titles = append(titles, agent.Title)
+	}
+	return "streamq reads the JSON that coding agents print when run headless: " + strings.Join(titles, ", ") +
+		". It shows the run, judges it, explains it and adds it up, and it is also a fast jq.\n" + usage
+}
+
+const usage = `
 
 Examples:
 
@@ -84,7 +94,7 @@ func newParser(only string, options ...kong.Option) *kong.Kong {
 		Version kong.VersionFlag `help:"Print the version."`
 	}
 	return kong.Must(&root, append(options,
-		kong.Name("streamq"), kong.Description(description), kong.Vars{"version": "streamq " + currentVersion()},
+		kong.Name("streamq"), kong.Description(description()), kong.Vars{"version": "streamq " + currentVersion()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.ExplicitGroups([]kong.Group{
 			{Key: "input", Title: "Input:"}, {Key: "output", Title: "Output:"},

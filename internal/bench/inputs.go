@@ -30,13 +30,21 @@ type inputs struct {
 
 // sources are the fixtures that each input repeats. The others use claude's.
 var sources = map[string]string{
-	"claude":     "claude/{coding,rich,mcp-ok,hooks,schema-ok,subagent-one,subagent-parallel-forward,subagent-background}.jsonl",
-	"partial":    "claude/{rich,plain,tools-overlap,drop-reset,subagent-one,coding}-partial.jsonl",
-	"qwen":       "qwen/{coding,partials,subagent-single,schema-ok,multiturn}.jsonl",
-	"gemini":     "gemini/{coding,plain,mcp,subagent}.jsonl",
-	"codex":      "codex/{coding,plain,mcp,subagent}.jsonl",
-	"saved":      "transcripts/claude/{coding,subagent-one,resume}/*.jsonl",
-	"qwen-saved": "transcripts/qwen/{coding,subagent-single}/chats/*.jsonl",
+	"claude":        "claude/{coding,rich,mcp-ok,hooks,schema-ok,subagent-one,subagent-parallel-forward,subagent-background}.jsonl",
+	"partial":       "claude/{rich,plain,tools-overlap,drop-reset,subagent-one,coding}-partial.jsonl",
+	"qwen":          "qwen/{coding,partials,subagent-single,schema-ok,multiturn}.jsonl",
+	"gemini":        "gemini/{coding,plain,mcp,subagent}.jsonl",
+	"codex":         "codex/{coding,plain,mcp,subagent}.jsonl",
+	"opencode":      "opencode/{coding,plain,mcp,subagent,v2-coding}.jsonl",
+	"copilot":       "copilot/{coding,plain,mcp,subagent}.jsonl",
+	"pi":            "pi/{coding,plain,mcp-codemode,subagent}.jsonl",
+	"cursor":        "cursor/{coding,partial}.jsonl",
+	"amp":           "amp/{coding,subagent}.jsonl",
+	"codex-saved":   "transcripts/codex/{coding,plain,resume}.jsonl",
+	"gemini-saved":  "transcripts/gemini/{coding,resume}.jsonl",
+	"copilot-saved": "copilot/{subagent}.saved.jsonl",
+	"saved":         "transcripts/claude/{coding,subagent-one,resume}/*.jsonl",
+	"qwen-saved":    "transcripts/qwen/{coding,subagent-single}/chats/*.jsonl",
 }
 
 const smallFiles = 5000
@@ -73,7 +81,8 @@ func (in *inputs) write(name, path string, size int) error {
 			// Whole runs would be too uneven, so a file takes lines up to its share.
 			for line := range runs.lines {
 				n, _ := w.Write(line)
-				if written += n; written >= size/smallFiles*i {
+				written += n
+				if written >= size/smallFiles*i {
 					break
 				}
 			}
@@ -94,7 +103,8 @@ func create(path string, fill func(*bufio.Writer) error) error {
 }
 
 func writeForm(w *bufio.Writer, name string, runs *runMaker, size int) error {
-	const call = `{"type":"assistant","message":{"id":"m%d","content":[{"type":"tool_use","id":"t%[1]d","name":"Bash","input":{"command":"make step-%[1]d"}}]}}` + "\n"
+	const call = `{"type":"assistant","message":{"id":"m%d","content":[{"type":"tool_use",` +
+		`"id":"t%[1]d","name":"Bash","input":{"command":"make step-%[1]d"}}]}}` + "\n"
 	const output = `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t%[1]d","content":"`
 	switch name {
 	case "record":
@@ -147,11 +157,12 @@ type runMaker struct {
 	recordings [][][]byte
 	random     *rand.Rand
 	rest       []byte // of the current run
+	made       int
 }
 
 func newRunMaker(pattern string, seed uint64) (*runMaker, error) {
 	m := &runMaker{random: rand.New(rand.NewPCG(seed, 0))}
-	id := regexp.MustCompile(`(?:msg|toolu)_(01Mock)|"([0-9a-f]{6})[0-9a-f]{2}-[0-9a-f]{4}-`)
+	id := regexp.MustCompile(`(?:msg|toolu|ses|prt)_(\w{6})|"(?:T-)?([0-9a-f]{6})[0-9a-f]{2}-[0-9a-f]{4}-`)
 	before, rest, _ := strings.Cut(pattern, "{")
 	choices, after, _ := strings.Cut(rest, "}")
 	for choice := range strings.SplitSeq(choices, ",") {
@@ -178,10 +189,13 @@ func newRunMaker(pattern string, seed uint64) (*runMaker, error) {
 func (m *runMaker) lines(yield func([]byte) bool) {
 	for {
 		if len(m.rest) == 0 {
-			m.rest = bytes.Join(m.recordings[m.random.IntN(len(m.recordings))], fmt.Appendf(nil, "%06x", m.random.IntN(1<<24)))
+			// A run with the ids of an earlier one would be skipped as its copy.
+			m.made++
+			m.rest = bytes.Join(m.recordings[m.random.IntN(len(m.recordings))], fmt.Appendf(nil, "%06x", m.made))
 		}
 		line := m.rest[:bytes.IndexByte(m.rest, '\n')+1]
-		if m.rest = m.rest[len(line):]; !yield(line) {
+		m.rest = m.rest[len(line):]
+		if !yield(line) {
 			return
 		}
 	}
@@ -190,7 +204,8 @@ func (m *runMaker) lines(yield func([]byte) bool) {
 // write passes on whole runs until put has counted size bytes.
 func (m *runMaker) write(size int, put func(line []byte) int) {
 	for line := range m.lines {
-		if size -= put(line); size <= 0 && len(m.rest) == 0 {
+		size -= put(line)
+		if size <= 0 && len(m.rest) == 0 {
 			return
 		}
 	}

@@ -33,10 +33,15 @@ func workloads() (all []workload) {
 	for _, line := range []string{
 		"watch", "watch -v", "text", "result", "trace --json", "tree", "tree --calls", "tree --json", "gate", "gate --json",
 		"stats --by run", "stats --by tool", "events", "report", "report --markdown",
+		"runs", "explain", "changes", "stats --run 1", "gate --forbid-tool Bash(curl*)",
 	} {
 		command(line, "claude")
 	}
-	for _, input := range []string{"partial", "qwen", "gemini", "codex", "saved", "qwen-saved", "array", "indented", "gzip", "zstd", "files", "record", "calls"} {
+	for _, input := range []string{
+		"partial", "qwen", "gemini", "codex", "opencode", "copilot", "pi", "cursor", "amp",
+		"saved", "qwen-saved", "codex-saved", "gemini-saved", "copilot-saved",
+		"array", "indented", "gzip", "zstd", "files", "record", "calls",
+	} {
 		command("stats", input)
 		command("trace", input)
 	}

@@ -73,13 +73,19 @@ func testStoppedByHook(t trial) {
 }
 
 func testStoppedEarly(t trial) {
-	if t.endedBy(events.StoppedEarly) {
-		t.findHere(t.withRemedy(Finding{
-			Message: turnName(t.Run) + " claims success, but the agent did not end by itself",
-			Detail:  t.Event.Report.Error,
-			Advice:  "Its work may be half done: see its last steps with streamq trace, and resume it.",
-		}))
+	if !t.endedBy(events.StoppedEarly) {
+		return
 	}
+	// An agent that gives up at a denial has failed for that.
+	if last := t.Run.Last.Call; last != nil && last == t.state.denial && t.Event.Report.Remedy == events.UnknownRemedy {
+		t.state.ended = true
+		return
+	}
+	t.findHere(t.withRemedy(Finding{
+		Message: turnName(t.Run) + " claims success, but the agent did not end by itself",
+		Detail:  t.Event.Report.Error,
+		Advice:  "Its work may be half done: see its last steps with streamq trace, and resume it.",
+	}))
 }
 
 func turnName(r *runs.Run) string {

@@ -58,8 +58,11 @@ func testDenied(t trial) {
 	covers := func(p pattern.Pattern) bool { return p.Covers(pick.ForPattern(r, c)) }
 	if slices.ContainsFunc(slices.Concat(t.policy.allowedCalls, t.allowedThen().allowedCalls), covers) {
 		t.record(f, LevelWarn)
-	} else {
-		t.find(f)
+		return
+	}
+	t.find(f)
+	if t.level(false) == LevelFail {
+		t.state.denial = c
 	}
 }
 

@@ -74,7 +74,9 @@ type runState struct {
 	last       *events.Report
 	required   []bool
 	unfinished []*runs.Call
-	doubt      string // why a call may or may not be a forbidden one
+	// denial is the latest call whose denial failed it.
+	denial *runs.Call
+	doubt  string // why a call may or may not be a forbidden one
 }
 
 // NewJudge returns a judge, or an error if the policy is not sound.

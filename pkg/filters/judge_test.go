@@ -97,6 +97,8 @@ var judgements = []struct {
 	{"claude/denied", policy{Allow: list{"denied"}}, "pass denied?"},
 	{"claude/denied", policy{Allow: list{"denied:Write", "denied:Read"}}, "fail denied? denied denied?"},
 	{"qwen/denied-by-rule", policy{Allow: list{"denied:Bash", "denied:Read"}}, "pass denied?"},
+	{"opencode/denied-ask", policy{}, "fail denied"},
+	{"opencode/denied-ask", policy{Allow: list{"denied"}}, "fail denied? stopped-early"},
 	{"claude/denied", policy{Init: true}, "pass"},
 	{"claude/mcp-failed", policy{Init: true}, "fail mcp-error"},
 

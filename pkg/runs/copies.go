@@ -99,7 +99,7 @@ func awaitsName(e *events.Event) bool {
 // before, its init waits for something new, so that a mere copy begins no run.
 func (f *fold) takeRow(e *events.Event) {
 	id := identifyRow(e)
-	if id != 0 && !f.copies.seen.add(id) {
+	if id != 0 && !f.copies.seen.add(id) && !f.awaits(e) {
 		return
 	}
 	if e.Kind == events.Prompt && e.IsMain() && e.Block.ID != "" && e.Dialect.Shows.Has(events.ShowsSessionLast) {
@@ -116,6 +116,13 @@ func (f *fold) takeRow(e *events.Event) {
 		f.release(t)
 		f.apply(e)
 	}
+}
+
+// awaits reports whether an event is the result of a call that is open, and so
+// was no copy. Some providers use the same ids for the calls of every session.
+func (f *fold) awaits(e *events.Event) bool {
+	r := f.openRun(e.SessionNumber)
+	return e.Kind == events.ToolResult && r != nil && r.state.open[e.Outcome.CallID] != nil
 }
 
 func (f *fold) traceOf(e *events.Event) *turnTrace {

@@ -141,8 +141,8 @@ func TestAnArchivedSessionComesBackWhole(t *testing.T) {
 		next += 1000
 		switch v.Kind() {
 		case reflect.Struct:
-			for i := range v.NumField() {
-				fill(v.Field(i))
+			for _, field := range v.Fields() {
+				fill(field)
 			}
 		case reflect.Slice:
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))

@@ -59,6 +59,8 @@ func identify(e *events.Event) (id identity, unique bool) {
 // time and not the session, as a resumed session repeats rows under its new id.
 func identifyRow(e *events.Event) identity {
 	var id identity
+	// Without an id of its own, only its session sets a row apart from another's of the same moment.
+	ofSession := e.Time.IsZero() || e.Dialect.Distinct
 	switch e.Kind {
 	case events.Text, events.ToolCall, events.ToolResult:
 		id, _ = identify(e)
@@ -70,13 +72,16 @@ func identifyRow(e *events.Event) identity {
 		id = mix(hashText(e.Usage.Reply), uint64(e.Usage.Tokens.Total())<<1+uint64(oneIf(e.Usage.Provisional)))
 	case events.Failure:
 		id = hashText(e.Fault.Cause)
+		ofSession = true
 	case events.TaskStart, events.TaskEnd:
 		id = hashText(e.Task.ID) + hashText(e.Task.CallID)
+		ofSession = true
 	case events.Compaction, events.Retry, events.Fallback, events.Hook:
+		ofSession = true
 	default:
 		return 0
 	}
-	if e.Time.IsZero() || e.Dialect.Distinct {
+	if ofSession {
 		id = mix(id, hashText(e.Session))
 	}
 	return mix(id, uint64(e.Time.UnixMilli())<<8+uint64(e.Kind))
