@@ -13,8 +13,12 @@ import (
 	"github.com/streamq/streamq/pkg/render/term"
 )
 
-// framesPerSecond is enough for text to flow, and costs little when idle.
-const framesPerSecond = 20
+// How many frames a second are enough for text to flow, and for whole lines. They
+// are most of what an idle screen costs.
+const (
+	flowingRate = 20
+	lineRate    = 6
+)
 
 // A Screen is a terminal with a footer below what is written to it. It reads no
 // keys, so Ctrl-C stays a signal to the whole pipeline.
@@ -30,12 +34,12 @@ type Screen struct {
 }
 
 // NewScreen starts drawing on a terminal of the given size, until Close.
-func NewScreen(terminal io.Writer, width, height int, environ []string) *Screen {
+func NewScreen(terminal io.Writer, width, height, frameRate int, environ []string) *Screen {
 	s := &Screen{terminal: terminal, redraw: make(chan struct{}, 1), done: make(chan error, 1)}
 	s.width.Store(int64(width))
 	s.program = tea.NewProgram(footer{s, width, height},
 		tea.WithInput(nil), tea.WithOutput(terminal), tea.WithEnvironment(environ), tea.WithWindowSize(width, height),
-		tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
+		tea.WithoutSignalHandler(), tea.WithFPS(frameRate))
 	s.lines = NewSpool(scrollback{s.program})
 	go func() {
 		_, err := s.program.Run()

@@ -154,7 +154,11 @@ func (v *Watch) start() {
 	case terminal != nil && v.hidden == 0:
 		_ = v.out.Flush() // A terminal that has gone fails the next write too.
 		width, height := host.TerminalSize(terminal)
-		v.screen = NewScreen(terminal, width, height, v.options.Environ)
+		rate := flowingRate
+		if v.options.Log.Parallel {
+			rate = lineRate
+		}
+		v.screen = NewScreen(terminal, width, height, rate, v.options.Environ)
 		v.out.Reset(v.screen)
 	case terminal == nil && v.options.Heartbeat > 0:
 		v.heartbeat = time.AfterFunc(v.options.Heartbeat, v.beat)

@@ -10,7 +10,7 @@ import "github.com/streamq/streamq/pkg/events"
 type overlap struct {
 	// speaker is the run of the last event.
 	speaker *Run
-	// overlaps is true once an open run has gone on after another's event.
+	// overlaps is true once two were open at once, or may be.
 	overlaps bool
 }
 
@@ -26,7 +26,8 @@ func (f *fold) turnTo(r *Run, e *events.Event) {
 
 // pause ends what is settled, unless the input may have just one run.
 func (f *fold) pause(e *events.Event) {
-	if f.options.EndPromptly && (f.overlaps || e.Group != 0) {
+	f.overlaps = f.overlaps || e.Group != 0 || len(f.bySession) > 1
+	if f.options.EndPromptly && f.overlaps {
 		f.event = e
 		f.endSettledRuns(e, nil)
 	}

@@ -10,11 +10,15 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// A savedSession reads a thread and then those of its subagents, each in a file
-// of its own. It passes each thing on once, however many rows tell of it.
+// A savedSession reads a thread and those of its subagents, each in a file of its
+// own, and in turns if they are followed. It passes each thing on once, however
+// many rows tell of it.
 type savedSession struct {
 	begun bool
+	// thread is that of the file in hand, and others holds the rest by their files.
 	thread
+	others map[string]thread
+	spawns spawns
 }
 
 // A thread is the state of one file.
@@ -58,6 +62,13 @@ type savedCall struct {
 const burstGap = 100 * time.Millisecond
 
 func (s *savedSession) Next(e *events.Event, emit func(*events.Event)) {
+	s.take(e, func(e *events.Event) { s.spawns.pass(e, emit) })
+}
+
+func (s *savedSession) take(e *events.Event, emit func(*events.Event)) {
+	if e.Source != s.source {
+		s.turnTo(e.Source)
+	}
 	if e.Kind == events.Init {
 		s.beginThread(e, emit)
 		return
@@ -95,7 +106,16 @@ func (s *savedSession) Next(e *events.Event, emit func(*events.Event)) {
 	}
 }
 
-func (s *savedSession) End(func(*events.Event)) {}
+func (s *savedSession) End(emit func(*events.Event)) { s.spawns.release(emit) }
+
+func (s *savedSession) turnTo(source string) {
+	if s.others == nil {
+		s.others = map[string]thread{}
+	}
+	s.others[s.source] = s.thread
+	s.thread = s.others[source]
+	s.source = source
+}
 
 func payloadOf(e *events.Event) ndjson.Value { return ndjson.Parse(e.Raw).Get("payload") }
 
@@ -104,7 +124,7 @@ func (s *savedSession) beginThread(e *events.Event, emit func(*events.Event)) {
 		s.burstEnd = e.Time.Add(burstGap)
 	}
 	meta := payloadOf(e)
-	if s.mayCopy && s.source == e.Source {
+	if s.mayCopy {
 		return
 	}
 	s.thread = thread{

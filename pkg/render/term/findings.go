@@ -3,6 +3,7 @@ package term
 import (
 	"bufio"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/streamq/streamq/pkg/filters"
@@ -31,8 +32,8 @@ func (n *Notes) At(source string, line int, message string) {
 
 // LeftOut says that some logs were not read, as they have not changed for a time.
 func (n *Notes) LeftOut(logs int, recent time.Duration) {
-	n.note("left out " + phrase.Plural(logs, "log") + " with no change in the last " + phrase.Clock(recent) +
-		"; --recent 0 reads all")
+	span := strings.NewReplacer("m00s", "m", "h00m", "h").Replace(phrase.Clock(recent))
+	n.note("left out " + phrase.Plural(logs, "log") + " with no change in the last " + span + "; --recent 0 reads all")
 }
 
 // Findings returns a view that prints the findings as notes, with each piece of advice once.

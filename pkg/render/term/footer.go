@@ -20,7 +20,7 @@ func (s Status) Footer(now time.Time, width, height int) string {
 	spinner := style.paint(cyan, string([]rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")[now.UnixMilli()/FooterFrame.Milliseconds()%10]))
 
 	room := max(height/2, 3) - 1
-	if s.hasRows {
+	if s.rows != nil {
 		return s.footerOfRuns(style, spinner, now, room)
 	}
 	notices := s.notices[:min(len(s.notices), room-2)]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -19,19 +20,25 @@ type runRow struct {
 	spend events.Spend
 	// hasReplied is true if a person may be in charge, and the agent has had the last word.
 	hasReplied bool
+	// shownFor is the silence after which it has no row, or 0 if it always has.
+	shownFor time.Duration
 	// waits says what the run waits for, if that is not its agents.
 	waits string
 }
 
-// repliedShown is how long a session keeps its row after its last reply. It may
-// have ended, which a saved session never says.
-const repliedShown = time.Minute
+// A saved session never says that it has ended. It keeps its row for repliedShown
+// after its last reply, and for restingShown after anything else but a call.
+const (
+	repliedShown = time.Minute
+	restingShown = 10 * time.Minute
+)
 
 // statusOfRuns is [Log.Status] for runs that go on at once.
 func (l *Log) statusOfRuns(now time.Time) Status {
-	s := Status{style: l.Style, idle: "waiting for an agent", hasRows: true, summed: l.receipts, failed: l.failures}
+	s := Status{style: l.Style, idle: "waiting for an agent", summed: l.receipts, failed: l.failures}
 	spent := l.spent
 	hasUnpriced := l.hasUnpriced
+	var rows []*runRow
 	for _, open := range l.open {
 		if open.row == nil {
 			open.row = l.rowOf(open, now)
@@ -40,9 +47,14 @@ func (l *Log) statusOfRuns(now time.Time) Status {
 		spent.Cost = spent.Cost.Plus(open.row.spend.Cost)
 		hasUnpriced = hasUnpriced || isUnpriced(open.row.spend)
 		if !open.isCut {
-			s.rows = append(s.rows, open.row)
+			rows = append(rows, open.row)
 		}
 	}
+	// Most snapshots are never drawn, and the others many times.
+	s.rows = sync.OnceValue(func() []*runRow {
+		slices.SortStableFunc(rows, func(a, b *runRow) int { return b.heard.Compare(a.heard) })
+		return rows
+	})
 	s.spend = spendText(spent)
 	if hasUnpriced && spent.Cost.Known {
 		s.spend = "≥" + s.spend
@@ -69,7 +81,12 @@ func (l *Log) rowOf(open *runLog, now time.Time) *runRow {
 		row.since = r.Started
 	}
 	isAtRest := r.Main.Current == nil && row.children == 0
-	row.hasReplied = r.Dialect.Attended && isAtRest && (r.Last.Kind == events.Text || r.Last.Kind == events.Failure)
+	row.hasReplied = r.Dialect.Attended && isAtRest && open.hasReplied
+	if row.hasReplied {
+		row.shownFor = repliedShown
+	} else if r.Dialect.Attended && isAtRest {
+		row.shownFor = restingShown
+	}
 	switch limit := open.monitor.rateLimit; {
 	case r.Settled():
 		row.waits = "has its result"
@@ -113,42 +130,54 @@ func (row *runRow) state(now time.Time) (text, silence string, i ink) {
 	return text, silence, i
 }
 
-// running returns the rows of the runs that are going on at now.
-func (s Status) running(now time.Time) []*runRow {
-	return slices.DeleteFunc(slices.Clone(s.rows), func(row *runRow) bool {
-		return row.hasReplied && now.Sub(row.heard) > repliedShown
-	})
+// A selection is the rows to show at one moment, in their order, with the counts of all.
+type selection struct {
+	rows []*runRow
+	// more counts the rows that there is no room for.
+	more, running, idle int
 }
 
-// latest returns the rows that were heard from last, in their order.
-func latest(rows []*runRow, count int) []*runRow {
-	slices.SortStableFunc(rows, func(a, b *runRow) int { return b.heard.Compare(a.heard) })
-	rows = rows[:min(count, len(rows))]
-	slices.SortFunc(rows, func(a, b *runRow) int { return cmp.Compare(a.number, b.number) })
-	return rows
+// selectRows takes those that were heard from last.
+func (s Status) selectRows(now time.Time, room int) (all selection) {
+	for _, row := range s.rows() {
+		isOver := row.shownFor > 0 && now.Sub(row.heard) > row.shownFor
+		if isOver || row.hasReplied {
+			all.idle++
+		} else {
+			all.running++
+		}
+		switch {
+		case isOver:
+		case len(all.rows) < room:
+			all.rows = append(all.rows, row)
+		default:
+			all.more++
+		}
+	}
+	slices.SortFunc(all.rows, func(a, b *runRow) int { return cmp.Compare(a.number, b.number) })
+	return all
 }
 
 // footerOfRuns draws a rule and a row for each run, in at most room lines below the rule.
 func (s Status) footerOfRuns(style Style, spinner string, now time.Time, room int) string {
-	running := s.running(now)
-	shown := latest(running, room)
-	if len(running) > room {
-		shown = latest(shown, room-1)
+	shown := s.selectRows(now, room)
+	if shown.more > 0 {
+		shown = s.selectRows(now, room-1)
 	}
-	s.spend = phrase.Join(" · ", countOf(len(running), "running"), countOf(len(s.rows)-len(running), "idle"),
+	s.spend = phrase.Join(" · ", countOf(shown.running, "running"), countOf(shown.idle, "idle"),
 		countOf(s.summed-s.failed, "done"), style.paint(red, countOf(s.failed, "failed")), s.spend)
 	lines := []string{s.spendRule(style)}
 	labelWidth := 0
-	for _, row := range shown {
+	for _, row := range shown.rows {
 		labelWidth = max(labelWidth, cells.Width(row.label))
 	}
-	for _, row := range shown {
+	for _, row := range shown.rows {
 		lines = append(lines, row.draw(style, spinner, labelWidth, now))
 	}
-	if more := len(running) - len(shown); more > 0 {
-		lines = append(lines, style.paint(faint, "  … and "+phrase.Plural(more, "more run")))
+	if shown.more > 0 {
+		lines = append(lines, style.paint(faint, "  … and "+phrase.Plural(shown.more, "more run")))
 	}
-	if len(running) == 0 {
+	if len(shown.rows) == 0 {
 		lines = append(lines, spinner+" "+style.paint(faint, s.idle))
 	}
 	for i, line := range lines {
@@ -185,13 +214,13 @@ func (row *runRow) draw(style Style, spinner string, labelWidth int, now time.Ti
 
 // heartbeatOfRuns returns the parts of a heartbeat that tell of the runs.
 func (s Status) heartbeatOfRuns(now time.Time, named int) (parts []string) {
-	running := s.running(now)
-	for _, row := range latest(running, named) {
+	shown := s.selectRows(now, named)
+	for _, row := range shown.rows {
 		text, _, _ := row.state(now)
 		parts = append(parts, row.label+": "+cells.Clip(cmp.Or(text, "waiting for the model"), 80))
 	}
-	if len(running) == 0 {
+	if len(shown.rows) == 0 {
 		parts = append(parts, s.idle)
 	}
-	return append(parts, phrase.PluralIfAny(max(len(running)-named, 0), "more run"))
+	return append(parts, phrase.PluralIfAny(shown.more, "more run"))
 }

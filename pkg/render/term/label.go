@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -114,7 +113,7 @@ func (l *Log) nameRun(of *runLog) {
 		name = ansi.Truncate(name, room/2, "") + ansi.TruncateLeft(name, room/2+extra+1, "…")
 	}
 	of.label = number + name
-	if of.isNamed || r.Replied {
+	if of.isNamed || of.hasActed() {
 		l.widest = max(l.widest, cells.Width(of.label))
 	}
 }
@@ -124,10 +123,15 @@ func (l *Log) nameOf(r *runs.Run) string {
 	if l.Parallel && !r.Dialect.Saved {
 		return logName(r.Source)
 	}
-	isAlike := func(other *runLog) bool {
-		return other.run.Dir() == r.Dir() && other.run.Dialect.Agent != r.Dialect.Agent
-	}
-	if slices.ContainsFunc(l.open, isAlike) {
+	for _, other := range l.open {
+		if other.run.Dir() != r.Dir() || other.run.Dialect.Agent == r.Dialect.Agent {
+			continue
+		}
+		// The directory does not tell the two apart, so it names neither.
+		if !strings.HasSuffix(other.label, " "+other.run.Dialect.Name) {
+			other.isNamed = false
+			other.row = nil
+		}
 		return r.Dialect.Name
 	}
 	return cmp.Or(lastPart(r.Dir()), r.Dialect.Name)

@@ -23,7 +23,9 @@ type runLog struct {
 	isMuted bool
 	// isCut is true if its source ended before it did.
 	isCut bool
-	group int32
+	// hasReplied is true if the main agent has had the last word.
+	hasReplied bool
+	group      int32
 	// eventTime is that of its latest event, if the event had one.
 	eventTime time.Time
 	// row is its row of the footer, or nil if that is out of date.
@@ -36,7 +38,7 @@ func (l *Log) begin(u *runs.Update) {
 	previous := l.runLog
 	if l.isOpen(previous) && !previous.isCut && !l.isLabelling {
 		// A run that has done nothing yet, or that has a supervisor, has hardly crashed.
-		if r := previous.run; r.Process != nil || !r.Replied && r.Unclosed() {
+		if r := previous.run; r.Process != nil || !previous.hasActed() && r.Unclosed() {
 			l.startLabelling()
 		}
 	}
@@ -52,6 +54,8 @@ func (l *Log) begin(u *runs.Update) {
 	l.open = append(l.open, l.runLog)
 	l.byRun[u.Run] = l.runLog
 }
+
+func (r *runLog) hasActed() bool { return r.hasReplied || r.run.Counts.Calls > 0 }
 
 func (l *Log) isOpen(of *runLog) bool { return l.byRun[of.run] != nil }
 
@@ -82,6 +86,14 @@ func (l *Log) note(u *runs.Update) {
 	}
 	l.isCut = false
 	l.eventTime = e.Time
+	if u.Kind == runs.Observed && u.Agent == u.Run.Main {
+		switch e.Kind {
+		case events.Text, events.Failure:
+			l.hasReplied = true
+		case events.Prompt, events.Thinking, events.ToolCall, events.ToolResult:
+			l.hasReplied = false
+		}
+	}
 	if l.IsEarlier != nil && e.Line > 0 {
 		l.isMuted = l.IsEarlier(e.Source, e.Line)
 	}

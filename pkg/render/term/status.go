@@ -26,9 +26,8 @@ type Status struct {
 	// spend sums up what the run has used so far.
 	spend string
 
-	// hasRows is true if runs go on at once. Each then has a row, in place of its agents.
-	hasRows bool
-	rows    []*runRow
+	// rows is nil unless runs go on at once. It gives one for each, the latest heard first.
+	rows func() []*runRow
 	// summed counts the runs that have ended, and failed those of them that failed.
 	summed, failed int
 }
@@ -226,7 +225,7 @@ func (a agentStatus) activity(now time.Time) (text, silence string, i ink) {
 func (s Status) Heartbeat(now time.Time, quiet time.Duration) string {
 	const named = 3
 	parts := []string{"no events for " + phrase.Clock(quiet)}
-	if s.hasRows {
+	if s.rows != nil {
 		return phrase.Join(" · ", append(parts, s.heartbeatOfRuns(now, named)...)...)
 	}
 	for _, a := range s.agents[:min(len(s.agents), named)] {
