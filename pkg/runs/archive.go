@@ -40,7 +40,7 @@ func (a *archive) take(key uint64) *pastSession {
 
 // code lists the fields of a session that no run is using, to write or to read them.
 func (p *pastSession) code(c *codec) {
-	codeNumbers(c, &p.number, &p.running.run, &p.settled.session, &p.settled.started)
+	codeNumbers(c, &p.number, &p.running.run, &p.settled.session, &p.settled.begun)
 	codeNumbers(c, &p.running.inherited)
 	c.amount(&p.running.usd)
 	c.text(&p.process)

@@ -89,7 +89,7 @@ func (f *fold) startRun(e *events.Event) *Run {
 	f.joinProcess(r, e)
 	f.bind(r, e.SessionNumber)
 	r.state.group = e.Group
-	f.speaker = r
+	f.noteStart(r)
 	f.now = e.Time
 	f.emit(Update{Kind: RunStarted, Run: r, Agent: r.Main})
 	return r
@@ -114,21 +114,20 @@ func (f *fold) unbind(r *Run) {
 }
 
 // endSettledRuns ends the runs that expect nothing more, but for one that is spared.
-// It is called when a new one begins, as a run may get another turn until then.
+// It is called when a new one begins in their group, as a run may get another turn until then.
 func (f *fold) endSettledRuns(e *events.Event, spared *Run) {
-	isSpared := slices.Contains(f.closed, spared)
-	for _, r := range f.closed {
-		if r != spared && !r.state.ended && r.Settled() && !r.state.awaitsTurn && !f.awaitsExit(r, e) {
-			r.state.past.settled = settling{r.state.session, f.started}
-			f.endRun(r)
-			f.copies.forget(r.state.session)
+	f.closed = slices.DeleteFunc(f.closed, func(r *Run) bool {
+		s := &r.state
+		if !s.ended && (r == spared || s.group != e.Group && !f.options.EndPromptly) {
+			return false
 		}
-	}
-	clear(f.closed)
-	f.closed = f.closed[:0]
-	if isSpared {
-		f.closed = append(f.closed, spared)
-	}
+		if !s.ended && r.Settled() && !s.awaitsTurn && !f.awaitsExit(r, e) {
+			s.past.settled = settling{s.session, f.begun[s.group]}
+			f.endRun(r)
+			f.copies.forget(s.session)
+		}
+		return true
+	})
 }
 
 // endSession ends the run of a session that the reader has finished with.
@@ -140,6 +139,7 @@ func (f *fold) endSession(session int) {
 
 // endSource ends the runs of a source, but for those that another may continue.
 func (f *fold) endSource(group int32) {
+	delete(f.begun, group)
 	var own []*Run
 	for _, r := range f.bySession {
 		if r.state.group == group {

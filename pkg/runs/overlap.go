@@ -12,6 +12,15 @@ type overlap struct {
 	speaker *Run
 	// overlaps is true once two were open at once, or may be.
 	overlaps bool
+	// begun counts the runs of each group of sources.
+	begun map[int32]int
+}
+
+func (o *overlap) noteStart(r *Run) {
+	o.speaker = r
+	if !r.state.continues {
+		put(&o.begun, r.state.group, o.begun[r.state.group]+1)
+	}
 }
 
 // turnTo notes that the event in hand is of an open run.
@@ -33,15 +42,15 @@ func (f *fold) pause(e *events.Event) {
 	}
 }
 
-// A settling is the session of a run that was ended, and how many runs had begun by then.
-type settling struct{ session, started int }
+// A settling is the session of a run that was ended, and how many runs its group had by then.
+type settling struct{ session, begun int }
 
 // resumePromptEnd reports whether a new run is a further turn of one that would still
 // be open, had it not been ended promptly. It then gives it that run's number, so
 // that the runs are numbered and counted as in any other reading.
 func (f *fold) resumePromptEnd(r *Run, e *events.Event) bool {
 	past := r.state.past
-	if !f.options.EndPromptly || past.settled != (settling{e.SessionNumber, f.started}) {
+	if !f.options.EndPromptly || past.settled != (settling{e.SessionNumber, f.begun[e.Group]}) {
 		return false
 	}
 	r.Number = past.number
