@@ -16,8 +16,8 @@ import (
 
 // labels is how a [Log] tells apart the lines of runs that go on at once.
 type labels struct {
-	// isLabelling stays true once two runs have overlapped.
-	isLabelling bool
+	// isLabelling is true while runs may overlap, and for good once isSure that they do.
+	isLabelling, isSure bool
 	// widest is the width of the widest label so far.
 	widest   int
 	prefixer prefixer
@@ -113,7 +113,7 @@ func (l *Log) nameRun(of *runLog) {
 		name = ansi.Truncate(name, room/2, "") + ansi.TruncateLeft(name, room/2+extra+1, "…")
 	}
 	of.label = number + name
-	if of.isNamed || of.hasActed() {
+	if of.isNamed || r.Counts.Calls > 0 {
 		l.widest = max(l.widest, cells.Width(of.label))
 	}
 }

@@ -71,6 +71,7 @@ func NewLog(w *bufio.Writer, style Style, options LogOptions) *Log {
 		touched:    changes.Touched{},
 	}
 	if options.Parallel {
+		l.isSure = true
 		l.startLabelling()
 	}
 	return l

@@ -25,39 +25,55 @@ type runLog struct {
 	isCut bool
 	// hasReplied is true if the main agent has had the last word.
 	hasReplied bool
-	group      int32
+	// overtaken counts the runs that have begun since it did, until it is given up.
+	overtaken int
+	isGivenUp bool
+	group     int32
 	// eventTime is that of its latest event, if the event had one.
 	eventTime time.Time
 	// row is its row of the footer, or nil if that is out of date.
 	row *runRow
 }
 
+// crashedAfter is how many runs may begin in a silent one's log before that is taken
+// to have crashed, so that the rest of a long loop needs no labels.
+const crashedAfter = 3
+
 // begin makes a new run the one in hand.
 func (l *Log) begin(u *runs.Update) {
 	l.printDueReceipt()
-	previous := l.runLog
-	if l.isOpen(previous) && !previous.isCut && !l.isLabelling {
-		// A run that has done nothing yet, or that has a supervisor, has hardly crashed.
-		if r := previous.run; r.Process != nil || !previous.hasActed() && r.Unclosed() {
-			l.startLabelling()
-		}
-	}
-	if l.isOpen(previous) && !l.isLabelling {
-		l.endProse()
-		if previous.run.Unclosed() {
-			notice := " has no result so far; its receipt comes later"
-			l.println(l.paint(yellow, "… "+phrase.RunName(previous.run.Number)+notice))
-		}
-		l.println()
+	if !l.isSure {
+		l.weighOverlap()
 	}
 	l.runLog = &runLog{run: u.Run, monitor: monitor{run: u.Run}, group: u.Event.Group}
 	l.open = append(l.open, l.runLog)
 	l.byRun[u.Run] = l.runLog
 }
 
-func (r *runLog) hasActed() bool { return r.hasReplied || r.run.Counts.Calls > 0 }
-
-func (l *Log) isOpen(of *runLog) bool { return l.byRun[of.run] != nil }
+// weighOverlap decides whether a run that begins is labelled. An open run may go on
+// beside it, or may have crashed.
+func (l *Log) weighOverlap() {
+	mayOverlap := false
+	for _, open := range l.open {
+		if open.isGivenUp {
+			continue
+		}
+		open.overtaken++
+		if !open.isCut && (open.overtaken <= crashedAfter || open.run.Process != nil) {
+			mayOverlap = true
+			continue
+		}
+		open.isGivenUp = true
+		l.endProse()
+		l.println(l.paint(yellow, "… "+phrase.RunName(open.run.Number)+" has no result so far; its receipt comes later"))
+		l.println()
+	}
+	if mayOverlap {
+		l.startLabelling()
+	} else {
+		l.isLabelling = false
+	}
+}
 
 // turnTo makes the run of an update the one in hand, after another was.
 func (l *Log) turnTo(u *runs.Update) {
@@ -67,6 +83,7 @@ func (l *Log) turnTo(u *runs.Update) {
 	}
 	l.printDueReceipt()
 	if e := u.Event; e != nil && e.Kind < events.Noise && e.Session == u.Run.Session && !next.isCut {
+		l.isSure = true
 		l.startLabelling()
 	}
 	if !l.isLabelling {
@@ -85,6 +102,7 @@ func (l *Log) note(u *runs.Update) {
 		return
 	}
 	l.isCut = false
+	l.isGivenUp = false
 	l.eventTime = e.Time
 	if u.Kind == runs.Observed && u.Agent == u.Run.Main {
 		switch e.Kind {
