@@ -123,7 +123,8 @@ func (l *Log) nameOf(r *runs.Run) string {
 	if l.Parallel && !r.Dialect.Saved {
 		return logName(r.Source)
 	}
-	for _, other := range l.open {
+	const compared = 100
+	for _, other := range l.open[max(len(l.open)-compared, 0):] {
 		if other.run.Dir() != r.Dir() || other.run.Dialect.Agent == r.Dialect.Agent {
 			continue
 		}

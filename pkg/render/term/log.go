@@ -41,7 +41,8 @@ type LogOptions struct {
 type Log struct {
 	printer
 	LogOptions
-	// runLog is that of the run in hand. open and byRun hold those of the runs that have not ended.
+	// runLog is that of the run in hand. byRun holds those of the runs that have not
+	// ended, and open those of them that are not set aside.
 	*runLog
 	open  []*runLog
 	byRun map[*runs.Run]*runLog

@@ -25,10 +25,11 @@ type runLog struct {
 	isCut bool
 	// hasReplied is true if the main agent has had the last word.
 	hasReplied bool
-	// overtaken counts the runs that have begun since it did, until it is given up.
-	overtaken int
-	isGivenUp bool
-	group     int32
+	// overtaken counts the runs that have begun since it did. isSetAside is true once
+	// it no longer counts as going on.
+	overtaken  int
+	isSetAside bool
+	group      int32
 	// eventTime is that of its latest event, if the event had one.
 	eventTime time.Time
 	// row is its row of the footer, or nil if that is out of date.
@@ -53,22 +54,23 @@ func (l *Log) begin(u *runs.Update) {
 // weighOverlap decides whether a run that begins is labelled. An open run may go on
 // beside it, or may have crashed.
 func (l *Log) weighOverlap() {
-	mayOverlap := false
-	for _, open := range l.open {
-		if open.isGivenUp {
-			continue
-		}
+	l.open = slices.DeleteFunc(l.open, func(open *runLog) bool {
+		r := open.run
 		open.overtaken++
-		if !open.isCut && (open.overtaken <= crashedAfter || open.run.Process != nil) {
-			mayOverlap = true
-			continue
+		if !open.isCut && (r.Process != nil || r.Unclosed() && open.overtaken <= crashedAfter) {
+			return false
 		}
-		open.isGivenUp = true
+		state := " has no result so far"
+		if !r.Unclosed() {
+			state = " has not ended"
+		}
 		l.endProse()
-		l.println(l.paint(yellow, "… "+phrase.RunName(open.run.Number)+" has no result so far; its receipt comes later"))
+		l.println(l.paint(yellow, "… "+phrase.RunName(r.Number)+state+"; its receipt comes later"))
 		l.println()
-	}
-	if mayOverlap {
+		open.isSetAside = true
+		return true
+	})
+	if len(l.open) > 0 {
 		l.startLabelling()
 	} else {
 		l.isLabelling = false
@@ -102,7 +104,10 @@ func (l *Log) note(u *runs.Update) {
 		return
 	}
 	l.isCut = false
-	l.isGivenUp = false
+	if l.isSetAside {
+		l.isSetAside = false
+		l.open = append(l.open, l.runLog)
+	}
 	l.eventTime = e.Time
 	if u.Kind == runs.Observed && u.Agent == u.Run.Main {
 		switch e.Kind {
@@ -131,5 +136,7 @@ func (l *Log) endSource(e *events.Event) {
 func (l *Log) forgetRun() {
 	l.hasUnpriced = l.hasUnpriced || isUnpriced(plusUsage(events.Spend{}, l.run.Usage))
 	delete(l.byRun, l.run)
-	l.open = slices.DeleteFunc(l.open, func(open *runLog) bool { return open == l.runLog })
+	if at := slices.Index(l.open, l.runLog); at >= 0 {
+		l.open = slices.Delete(l.open, at, at+1)
+	}
 }
