@@ -56,7 +56,8 @@ func writesOf(t *testing.T, path string, group int32, order func(number int, lin
 }
 
 // inTurns folds the files as they are written, and describes their runs.
-func inTurns(t *testing.T, writes []write, options runs.Options) []string {
+func inTurns(t *testing.T, writes []write) []string {
+	t.Helper()
 	slices.SortStableFunc(writes, func(a, b write) int { return cmp.Compare(a.order, b.order) })
 	next := func() (ndjson.Turn, bool) {
 		if len(writes) == 0 {
@@ -70,7 +71,7 @@ func inTurns(t *testing.T, writes []write, options runs.Options) []string {
 		return ndjson.Turn{Source: &w.file.source, Group: w.file.group, EndsGroup: isLast}, true
 	}
 	var all []*runs.Run
-	for u, err := range runs.Fold(agents.ScanTurns(t.Context(), next, options.Options), options) {
+	for u, err := range runs.Fold(agents.ScanTurns(t.Context(), next, agents.Options{}), runs.Options{}) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -123,7 +124,7 @@ func TestLogsThatGrowAtOnceGiveTheRunsThatEachGivesAlone(t *testing.T) {
 		}
 	}
 	slices.Sort(want)
-	if got := inTurns(t, writes, runs.Options{}); len(want) < 20 || !slices.Equal(got, want) {
+	if got := inTurns(t, writes); len(want) < 20 || !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
@@ -150,7 +151,7 @@ func TestASavedSessionIsTheSameWhenItsSubagentsGrowBesideIt(t *testing.T) {
 			preface = nil
 			writes = append(writes, own...)
 		}
-		if got, want := inTurns(t, writes, runs.Options{}), oneAfterTheOther(t, folder); !slices.Equal(got, want) {
+		if got, want := inTurns(t, writes), oneAfterTheOther(t, folder); !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %q\nwant %q", folder, got, want)
 		}
 	}
@@ -168,7 +169,10 @@ func TestARunThatEndsPromptlyKeepsItsNumberForItsNextTurn(t *testing.T) {
 	}
 	var got []string
 	input := ndjson.From("log", strings.NewReader(log.String()))
-	for u := range runs.Follow(t.Context(), input, runs.Options{EndPromptly: true}) {
+	for u, err := range runs.Follow(t.Context(), input, runs.Options{EndPromptly: true}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if u.Kind == runs.RunEnded {
 			got = append(got, fmt.Sprintf("run %d counts %d at line %d", u.Run.Number, u.Run.Figures.Runs, u.Event.Line))
 		}

@@ -98,10 +98,16 @@ func (w *Watcher) wake(f *family) {
 	}
 }
 
-// readOn has what is new in a log read, after what is new in the one that started it.
+// readOn has what is new in a log read. A subagent's first rows come after those of
+// its parent, which tell of its start, and its later ones before, as they tell of its end.
 func (w *Watcher) readOn(e *entry) {
-	if e.parent != nil {
+	if e.parent != nil && e.tail == nil {
 		w.check(e.parent)
+	}
+	for _, member := range e.family.members {
+		if member.parent == e && member.tail != nil && w.now.Sub(member.changed) < restAfter {
+			w.check(member)
+		}
 	}
 	if e.family.group == 0 {
 		w.wake(e.family)

@@ -27,6 +27,7 @@ type watched struct {
 }
 
 func newWatched(t *testing.T) *watched {
+	t.Helper()
 	t.Parallel()
 	return &watched{T: t, dir: t.TempDir(), got: make(chan string, 10_000)}
 }
@@ -243,6 +244,9 @@ func TestWatchGroupsASavedSessionWithItsSubagents(t *testing.T) {
 	w.add(project+"s/subagents/agent-a.meta.json", "[4]")
 	w.add(project+"s/subagents/agent-a.jsonl", "[5]\n")
 	w.expect("1 s.jsonl:2 [3]", "1 agent-a.meta.json:1 [4]", "1 agent-a.jsonl:1 [5]")
+	w.add(project+"s/subagents/agent-a.jsonl", "[6]\n")
+	w.add(project+"s.jsonl", "[7]\n")
+	w.expect("1 agent-a.jsonl:2 [6]", "1 s.jsonl:3 [7]")
 	w.finish("1 end", "2 end")
 }
 
