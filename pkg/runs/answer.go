@@ -43,6 +43,9 @@ func (a *answer) withdraw(id string) bool {
 
 // text joins the blocks as the API means them: with nothing between.
 func (a *answer) text() string {
+	if len(a.blocks) == 1 {
+		return a.blocks[0].Text
+	}
 	var joined strings.Builder
 	for _, block := range a.blocks {
 		joined.WriteString(block.Text)

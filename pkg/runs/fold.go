@@ -28,6 +28,8 @@ type fold struct {
 	history   history
 	copies    copies
 	processes map[string]*process
+	// spareEntries is the storage of an ended run's ledger, for the next run's.
+	spareEntries []entry
 }
 
 func newFold(options Options, yield func(*Update, error) bool) *fold {

@@ -222,4 +222,6 @@ func (f *fold) closeLedger(r *Run) {
 	if r.Story != nil {
 		r.Story.finish(r.Usage)
 	}
+	f.spareEntries = l.entries[:0]
+	l.entries = nil
 }

@@ -78,7 +78,8 @@ func (f *fold) startRun(e *events.Event) *Run {
 	if f.options.Want.Has(events.WantStory) {
 		r.Story = new(Story)
 	}
-	r.state.ledger.prices = f.options.Prices
+	r.state.ledger = ledger{prices: f.options.Prices, entries: f.spareEntries}
+	f.spareEntries = nil
 	r.state.fallbackDir = f.options.Dir
 	r.state.remember(f.history.firstSession(e))
 	if !r.state.past.claim(r) && !f.resumePromptEnd(r, e) {
