@@ -151,7 +151,14 @@ func (d *decoder) collectOffers(r events.Record) []offer {
 func (d *decoder) decode(dialect *events.Dialect, r events.Record, record ndjson.Record) {
 	d.records = append(d.records, ndjson.Record{Text: record.Text, Line: record.Line})
 	d.sink.Dialect = dialect
+	first := len(d.sink.Events())
 	dialect.Decode(r, &d.sink)
+	if d.sink.Undercounted {
+		added := d.sink.Events()[first:]
+		for i := range added {
+			added[i].Undercounted = true
+		}
+	}
 }
 
 // parts returns a span's share of the decoder's lists.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -132,6 +133,22 @@ func TestEachRecordingIsReadAsItsAgent(t *testing.T) {
 		for _, run := range read(t, 0, r.text).runs {
 			if run.Dialect.Name != r.agent {
 				t.Errorf("%s is read as %s", r.name, run.Dialect.Name)
+			}
+		}
+	}
+}
+
+func TestATotalIsNotExactWithoutACountThatItNeeds(t *testing.T) {
+	t.Parallel()
+	for _, key := range []string{`input_tokens|inputTokens|input|prompt`, `output_tokens|outputTokens|output`} {
+		count := regexp.MustCompile(`"(` + key + `)": ?\d+`)
+		for _, r := range recordings(t) {
+			whole := read(t, 0, r.text).verdict.Totals
+			for _, spoilt := range []string{`"$1":null`, `"$1":"n/a"`, `"$1":NaN`, `"$1":-5`} {
+				got := read(t, 0, count.ReplaceAll(r.text, []byte(spoilt))).verdict.Totals
+				if got.Exact && got.Tokens != whole.Tokens {
+					t.Errorf("%s with %s for %s: %+v is exact, but there were %+v", r.name, spoilt, key, got.Tokens, whole.Tokens)
+				}
 			}
 		}
 	}

@@ -118,6 +118,8 @@ type Origin struct {
 	SessionNumber int
 	// A subagent's events name the call that started it, or its task, or both.
 	ParentCall, TaskID string
+	// Undercounted is true if a count of tokens in the record could not be read.
+	Undercounted bool
 }
 
 // IsMain reports whether the event is the main agent's.

@@ -1,7 +1,6 @@
 package prices
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"strconv"
@@ -22,7 +21,6 @@ const (
 // readModels returns the entries that price both input and output.
 func readModels(text []byte) map[string]price {
 	models := map[string]price{}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	for name, entry := range ndjson.Parse(text).Members() {
 		if p := readPrice(entry); p != nil && len(name) > 0 {
 			models[normalize(string(name))] = p

@@ -2,10 +2,14 @@
 package prices
 
 import (
+	"bytes"
 	_ "embed"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"github.com/streamq/streamq/pkg/ndjson"
 )
 
 // Usage counts the tokens of one request, or of several.
@@ -43,6 +47,10 @@ var builtIn = sync.OnceValue(func() *Table { return &Table{models: readModels([]
 // Parse reads a table in the format of LiteLLM's model_prices_and_context_window.json.
 // It adds to the built-in table, and wins where both have a model.
 func Parse(text []byte) (*Table, error) {
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if err := ndjson.Check(text); err != nil {
+		return nil, fmt.Errorf("not JSON: %w", err)
+	}
 	models := readModels(text)
 	if len(models) == 0 {
 		return nil, errors.New("no model has an input_cost_per_token and an output_cost_per_token")

@@ -2,6 +2,7 @@ package prices_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/streamq/streamq/pkg/prices"
@@ -103,10 +104,16 @@ func TestCost(t *testing.T) {
 	}
 }
 
-func TestParseRefusesAFileWithoutPrices(t *testing.T) {
-	for _, text := range []string{"", "{", "[]", `{"m":{"input_cost_per_token":1}}`} {
-		if _, err := prices.Parse([]byte(text)); err == nil {
-			t.Errorf("%q: no error", text)
+func TestParseSaysWhyItRefusesAFile(t *testing.T) {
+	for text, cause := range map[string]string{
+		"":  "not JSON",
+		"{": "not JSON",
+		`{"m":{"input_cost_per_token":1,"output_cost_per_token":1},}`: "not JSON",
+		"[]":                               "no model",
+		`{"m":{"input_cost_per_token":1}}`: "no model",
+	} {
+		if _, err := prices.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want %q", text, err, cause)
 		}
 	}
 }

@@ -67,6 +67,9 @@ func (f *fold) apply(e *events.Event) {
 	case events.Other, events.Noise, events.Damage:
 		r.noteUnread(e)
 	default:
+		if e.Undercounted {
+			r.noteUnread(e)
+		}
 		f.tick(r, e)
 		u.Agent = f.agentOf(r, e)
 		f.applyStep(r, e, &u)
@@ -116,7 +119,7 @@ func (f *fold) applyStep(r *Run, e *events.Event, u *Update) {
 	}
 }
 
-// noteUnread records input in a run that may have held a step.
+// noteUnread records input in a run that may have held a step or tokens.
 func (r *Run) noteUnread(e *events.Event) {
 	switch {
 	case e.Kind == events.Damage:
@@ -124,6 +127,11 @@ func (r *Run) noteUnread(e *events.Event) {
 		r.state.ledger.inexact = true
 	case e.Kind == events.Other && e.Unknown.MayBeCall:
 		r.state.noteGap(Gap{UnknownRecord, e.Unknown.Type, e.Line})
+	case e.Undercounted && e.Kind == events.ReplyUsage:
+		// The turn's report may still make up for it.
+		r.state.ledger.provisional++
+	case e.Undercounted:
+		r.state.ledger.inexact = true
 	}
 }
 

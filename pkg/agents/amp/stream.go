@@ -53,7 +53,7 @@ func decodeAssistant(r events.Record, out *events.Sink) {
 		out.Call(block.Get("id"), out.Word(block.Get("name")), block.Get("input")).Reply = reply
 	}
 	usage := message.Get("usage")
-	spend := events.Spend{Model: out.Word(message.Get("model")), Tokens: messages.Tokens(usage)}
+	spend := events.Spend{Model: out.Word(message.Get("model")), Tokens: messages.Tokens(usage, out)}
 	out.Usage(events.Usage{Reply: reply, Spend: spend, Provisional: !usage.Exists()})
 	out.Block(events.Other, events.Block{Text: out.Word(message.Get("stop_reason"))}).Mark = markStop
 }

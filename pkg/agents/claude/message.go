@@ -57,7 +57,7 @@ func decodeAPIError(row ndjson.Value, isSynthetic bool, out *events.Sink) bool {
 func addUsage(message ndjson.Value, reply string, out *events.Sink) {
 	counts := message.Get("usage")
 	usage := events.Usage{Reply: reply}
-	usage.Tokens = messages.Tokens(counts)
+	usage.Tokens = messages.Tokens(counts, out)
 	if usage.Tokens == (events.Tokens{}) {
 		return
 	}
@@ -74,7 +74,7 @@ func addUsage(message ndjson.Value, reply string, out *events.Sink) {
 	for step := range counts.Get("iterations").Elements() {
 		if step.Get("type").Is("advisor_message") {
 			advisors++
-			spend := events.Spend{Model: out.Word(step.Get("model")), Tokens: messages.Tokens(step)}
+			spend := events.Spend{Model: out.Word(step.Get("model")), Tokens: messages.Tokens(step, out)}
 			out.Usage(events.Usage{Reply: reply + " advisor " + strconv.Itoa(advisors), Spend: spend, Side: true})
 		}
 	}

@@ -24,7 +24,7 @@ func decodeResult(r events.Record, out *events.Sink) {
 		Completed: field.Int(stats.Get("completed")),
 		Failed:    field.Int(stats.Get("failed")),
 	}
-	readSpending(report, r)
+	readSpending(report, r, out)
 	switch report.Ending {
 	case events.Errored:
 		explainError(report, r)
@@ -33,28 +33,28 @@ func decodeResult(r events.Record, out *events.Sink) {
 	}
 }
 
-func readSpending(report *events.Report, r events.Record) {
+func readSpending(report *events.Report, r events.Record, out *events.Sink) {
 	report.Cost = field.Cost(field.First(r.Value, "total_cost_usd", "total_cost", "cost_usd"))
 	if usage := r.Get("modelUsage"); usage.Exists() {
-		report.Totals = spends(usage)
+		report.Totals = spends(usage, out)
 		report.Cost.Estimated = report.Totals.Sum().Cost.Estimated
 	}
 	if fresh := r.Get("model_usage_since_last_result"); fresh.Kind() == ndjson.Object {
-		report.Fresh = spends(fresh)
+		report.Fresh = spends(fresh, out)
 	}
 }
 
-func spends(byModel ndjson.Value) events.Spends {
+func spends(byModel ndjson.Value, out *events.Sink) events.Spends {
 	all := events.Spends{}
 	for model, usage := range byModel.Members() {
 		spend := events.Spend{
 			Model: string(model),
-			Tokens: events.Tokens{
-				Input:      field.Count(usage.Get("inputTokens")),
-				CacheWrite: field.Count(usage.Get("cacheCreationInputTokens")),
-				CacheRead:  field.Count(usage.Get("cacheReadInputTokens")),
-				Output:     field.Count(usage.Get("outputTokens")),
-			},
+			Tokens: field.Counts{
+				Input:      usage.Get("inputTokens"),
+				CacheWrite: usage.Get("cacheCreationInputTokens"),
+				CacheRead:  usage.Get("cacheReadInputTokens"),
+				Output:     usage.Get("outputTokens"),
+			}.Tokens(out),
 			Cost: field.Cost(usage.Get("costUSD")),
 		}
 		spend.Cost.Estimated = spend.Cost.Known && usage.Get("costBasis").Is("unknown")

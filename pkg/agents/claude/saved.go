@@ -104,7 +104,7 @@ func decodeRowMessage(row ndjson.Value, out *events.Sink) {
 func decodeCostState(r events.Record, out *events.Sink) {
 	// A fork goes on counting from its parent, whose start time it keeps.
 	bill := &events.Bill{Account: string(field.First(r.Value, "startTime", "sessionId").Raw())}
-	for _, spend := range spends(r.Get("modelUsage")) {
+	for _, spend := range spends(r.Get("modelUsage"), out) {
 		// Replies name the model without the size of its context, as in "[1m]".
 		model, _, _ := strings.Cut(spend.Model, "[")
 		spend.Cost.Estimated = spend.Cost.Estimated || r.Get("hasUnknownModelCost").True()

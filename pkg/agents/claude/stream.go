@@ -70,7 +70,7 @@ func decodePiece(r events.Record, out *events.Sink) {
 	case "message_delta":
 		messages.Begin(r, out)
 		out.Add(events.ReplyEnd)
-		if tokens := messages.Tokens(event.Get("usage")); tokens != (events.Tokens{}) {
+		if tokens := messages.Tokens(event.Get("usage"), out); tokens != (events.Tokens{}) {
 			out.Usage(events.Usage{Spend: events.Spend{Tokens: tokens}}).Mark = markFinalUsage
 		}
 	case "message_stop":

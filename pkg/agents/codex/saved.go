@@ -70,7 +70,7 @@ func decodeSaved(r events.Record, out *events.Sink) {
 		out.Block(events.Other, events.Block{Text: out.Word(payload.Get("model"))}).Mark = markModel
 		out.Ignore(r.Value)
 	case "token_usage_record":
-		spend := events.Spend{Model: out.Word(payload.Get("model")), Tokens: tokens(payload.Get("usage"))}
+		spend := events.Spend{Model: out.Word(payload.Get("model")), Tokens: tokens(payload.Get("usage"), out)}
 		out.Usage(events.Usage{Spend: spend})
 	case "compacted":
 		out.Add(events.Compaction).Notice = new(events.Notice)
@@ -121,7 +121,7 @@ func decodeEvent(event ndjson.Value, out *events.Sink) {
 		if info := event.Get("info"); info.Exists() {
 			// The total that a request has led to stands in for its id.
 			total := string(info.Get("total_token_usage").Raw())
-			spend := events.Spend{Tokens: tokens(info.Get("last_token_usage"))}
+			spend := events.Spend{Tokens: tokens(info.Get("last_token_usage"), out)}
 			out.Usage(events.Usage{Reply: total, Spend: spend}).Mark = markTokenCount
 		}
 	case "item_completed":

@@ -34,7 +34,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	case "turn.started":
 		out.Block(events.ReplyStart, events.Block{})
 	case "turn.completed":
-		out.Add(events.Result).Report = &events.Report{Totals: events.Spends{{Tokens: tokens(r.Get("usage"))}}}
+		out.Add(events.Result).Report = &events.Report{Totals: events.Spends{{Tokens: tokens(r.Get("usage"), out)}}}
 	case "turn.failed":
 		report := new(events.Report)
 		report.Fail(field.Message(r.Get("error")))
@@ -53,13 +53,13 @@ func decodeStream(r events.Record, out *events.Sink) {
 }
 
 // tokens reads counts whose input includes the cache, read or written.
-func tokens(usage ndjson.Value) events.Tokens {
-	return events.Tokens{
-		Input:      field.Count(usage.Get("input_tokens")),
-		CacheWrite: field.Count(usage.Get("cache_write_input_tokens")),
-		CacheRead:  field.Count(usage.Get("cached_input_tokens")),
-		Output:     field.Count(usage.Get("output_tokens")),
-	}.WithoutCached()
+func tokens(usage ndjson.Value, out *events.Sink) events.Tokens {
+	return field.Counts{
+		Input:      usage.Get("input_tokens"),
+		CacheWrite: usage.Get("cache_write_input_tokens"),
+		CacheRead:  usage.Get("cached_input_tokens"),
+		Output:     usage.Get("output_tokens"),
+	}.Tokens(out).WithoutCached()
 }
 
 // decodeError decodes an error, which is never fatal by itself. Retries and

@@ -25,7 +25,7 @@ func decodeSaved(r events.Record, out *events.Sink) {
 		}
 	case "session.usage_record":
 		usage := begin(r, out).Get("usage")
-		spend := events.Spend{Model: out.Word(usage.Get("model")), Tokens: tokens(usage)}
+		spend := events.Spend{Model: out.Word(usage.Get("model")), Tokens: tokens(usage, out)}
 		spend.Cost = credits(usage.Get("copilotUsage"))
 		out.Usage(events.Usage{Reply: r.Get("id").Text(), Spend: spend})
 	case "session.shutdown":

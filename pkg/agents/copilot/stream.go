@@ -45,7 +45,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 		decodeRecord(r, out)
 		// GitHub's own models tell this much.
 		if data := r.Get("data"); data.Get("outputTokens").Exists() {
-			spend := events.Spend{Model: out.Word(data.Get("model")), Tokens: tokens(data)}
+			spend := events.Spend{Model: out.Word(data.Get("model")), Tokens: tokens(data, out)}
 			out.Usage(events.Usage{Reply: data.Get("messageId").Text(), Spend: spend, Provisional: true})
 		}
 	case "session.skills_loaded", "session.tools_updated",

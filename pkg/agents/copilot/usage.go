@@ -7,13 +7,13 @@ import (
 )
 
 // tokens reads counts whose input includes the cache, read or written.
-func tokens(usage ndjson.Value) events.Tokens {
-	return events.Tokens{
-		Input:      field.Count(usage.Get("inputTokens")),
-		CacheWrite: field.Count(usage.Get("cacheWriteTokens")),
-		CacheRead:  field.Count(usage.Get("cacheReadTokens")),
-		Output:     field.Count(usage.Get("outputTokens")),
-	}.WithoutCached()
+func tokens(usage ndjson.Value, out *events.Sink) events.Tokens {
+	return field.Counts{
+		Input:      usage.Get("inputTokens"),
+		CacheWrite: usage.Get("cacheWriteTokens"),
+		CacheRead:  usage.Get("cacheReadTokens"),
+		Output:     usage.Get("outputTokens"),
+	}.Tokens(out).WithoutCached()
 }
 
 // credits reads what GitHub bills, in billionths of a credit of one cent. It is 0
@@ -31,7 +31,7 @@ func addTotals(data ndjson.Value, out *events.Sink) {
 	snapshot := field.Either(data.Get("accountingSnapshot"), data)
 	report := &events.Report{Cost: credits(data)}
 	for model, metrics := range snapshot.Get("modelMetrics").Members() {
-		spend := events.Spend{Model: string(model), Tokens: tokens(metrics.Get("usage")), Cost: credits(metrics)}
+		spend := events.Spend{Model: string(model), Tokens: tokens(metrics.Get("usage"), out), Cost: credits(metrics)}
 		report.Totals.Add(spend)
 	}
 	addReport(report, markTotals, out)

@@ -103,12 +103,12 @@ func decodeResult(r events.Record, out *events.Sink) {
 	report.ID = r.Get("request_id").Text()
 	report.AllText = true
 	if usage := r.Get("usage"); usage.Get("inputTokens").Exists() {
-		report.Fresh = events.Spends{{Tokens: events.Tokens{
-			Input:      field.Count(usage.Get("inputTokens")),
-			CacheWrite: field.Count(usage.Get("cacheWriteTokens")),
-			CacheRead:  field.Count(usage.Get("cacheReadTokens")),
-			Output:     field.Count(usage.Get("outputTokens")),
-		}}}
+		report.Fresh = events.Spends{{Tokens: field.Counts{
+			Input:      usage.Get("inputTokens"),
+			CacheWrite: usage.Get("cacheWriteTokens"),
+			CacheRead:  usage.Get("cacheReadTokens"),
+			Output:     usage.Get("outputTokens"),
+		}.Tokens(out)}}
 	}
 	if report.Ending == events.Errored && report.Remedy == events.UnknownRemedy {
 		apierror.Diagnose(report, 0)

@@ -156,7 +156,7 @@ func decodeReply(message ndjson.Value, out *events.Sink) {
 		out.Block(events.Text, events.Block{Reply: reply, Text: text})
 	}
 	if counts.Exists() {
-		used := genai.Tokens(counts.Get("input"), counts.Get("cached"), counts.Get("output"), counts.Get("total"))
+		used := genai.Tokens(counts.Get("input"), counts.Get("cached"), counts.Get("output"), counts.Get("total"), out)
 		out.Usage(events.Usage{Reply: reply, Spend: events.Spend{Model: out.Word(message.Get("model")), Tokens: used}})
 	}
 	// A call's own time moves to its end when it has one.

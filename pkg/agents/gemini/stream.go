@@ -92,10 +92,10 @@ func decodeResult(r events.Record, out *events.Sink) {
 		Fresh:    events.Spends{},
 	}
 	for model, counts := range stats.Get("models").Members() {
-		report.Fresh.Add(events.Spend{Model: string(model), Tokens: tokens(counts)})
+		report.Fresh.Add(events.Spend{Model: string(model), Tokens: tokens(counts, out)})
 	}
 	if len(report.Fresh) == 0 {
-		report.Fresh.Add(events.Spend{Tokens: tokens(stats)})
+		report.Fresh.Add(events.Spend{Tokens: tokens(stats, out)})
 	}
 	for tool, counts := range stats.Get("tools").Get("byName").Members() {
 		report.Tools = append(report.Tools, events.ToolCount{
@@ -116,10 +116,10 @@ func decodeResult(r events.Record, out *events.Sink) {
 	out.Add(events.Result).Report = report
 }
 
-func tokens(stats ndjson.Value) events.Tokens {
+func tokens(stats ndjson.Value, out *events.Sink) events.Tokens {
 	if t := stats.Get("tokens"); t.Exists() {
-		return genai.Tokens(t.Get("prompt"), t.Get("cached"), t.Get("candidates"), t.Get("total"))
+		return genai.Tokens(t.Get("prompt"), t.Get("cached"), t.Get("candidates"), t.Get("total"), out)
 	}
 	return genai.Tokens(stats.Get("input_tokens"), stats.Get("cached"),
-		stats.Get("output_tokens"), stats.Get("total_tokens"))
+		stats.Get("output_tokens"), stats.Get("total_tokens"), out)
 }

@@ -70,12 +70,13 @@ func decodeStepFinish(part ndjson.Value, out *events.Sink) {
 	counts := part.Get("tokens")
 	cache := counts.Get("cache")
 	var usage events.Usage
-	usage.Tokens = events.Tokens{
-		Input:      field.Count(counts.Get("input")),
-		CacheWrite: field.Count(cache.Get("write")),
-		CacheRead:  field.Count(cache.Get("read")),
-		Output:     field.Count(counts.Get("output")) + field.Count(counts.Get("reasoning")),
-	}
+	usage.Tokens = field.Counts{
+		Input:      counts.Get("input"),
+		CacheWrite: cache.Get("write"),
+		CacheRead:  cache.Get("read"),
+		Output:     counts.Get("output"),
+	}.Tokens(out)
+	usage.Tokens.Output += field.Count(counts.Get("reasoning"))
 	usage.Cost = field.Charge(part.Get("cost"))
 	// No request is free of tokens: the provider did not say.
 	usage.Provisional = usage.Tokens.Total() == 0

@@ -31,7 +31,7 @@ func decodeReply(message ndjson.Value, out *events.Sink) {
 	} else {
 		decodeBlocks(message.Get("content"), out)
 	}
-	usage := events.Usage{Spend: spend(message.Get("usage"))}
+	usage := events.Usage{Spend: spend(message.Get("usage"), out)}
 	usage.Model = out.Word(message.Get("model"))
 	// No reply is free of tokens: the provider did not say.
 	usage.Provisional = usage.Tokens.Total() == 0

@@ -147,18 +147,18 @@ func decodeCompaction(r events.Record, out *events.Sink) {
 
 // addSideUsage adds that of a request beside the conversation, which may not be given.
 func addSideUsage(usage ndjson.Value, out *events.Sink) {
-	out.Usage(events.Usage{Spend: spend(usage), Side: true, Provisional: !usage.Exists()})
+	out.Usage(events.Usage{Spend: spend(usage, out), Side: true, Provisional: !usage.Exists()})
 }
 
-func spend(usage ndjson.Value) events.Spend {
+func spend(usage ndjson.Value, out *events.Sink) events.Spend {
 	cost := usage.Get("cost")
 	return events.Spend{
-		Tokens: events.Tokens{
-			Input:      field.Count(usage.Get("input")),
-			CacheWrite: field.Count(usage.Get("cacheWrite")),
-			CacheRead:  field.Count(usage.Get("cacheRead")),
-			Output:     field.Count(usage.Get("output")),
-		},
+		Tokens: field.Counts{
+			Input:      usage.Get("input"),
+			CacheWrite: usage.Get("cacheWrite"),
+			CacheRead:  usage.Get("cacheRead"),
+			Output:     usage.Get("output"),
+		}.Tokens(out),
 		Cost: cmp.Or(field.Charge(cost.Get("total")), field.Charge(cost)),
 	}
 }

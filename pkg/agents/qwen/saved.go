@@ -74,13 +74,13 @@ func decodeSavedUsage(r events.Record, reply string, out *events.Sink) {
 	if m := r.Get("usageMetadata"); m.Exists() {
 		usage.Model = out.Word(r.Get("model"))
 		usage.Tokens = genai.Tokens(m.Get("promptTokenCount"), m.Get("cachedContentTokenCount"),
-			m.Get("candidatesTokenCount"), m.Get("totalTokenCount"))
+			m.Get("candidatesTokenCount"), m.Get("totalTokenCount"), out)
 		out.Usage(usage).Mark = markMetadata
 	}
 	if t := r.Get("systemPayload").Get("uiEvent"); t.Get("event.name").Is("qwen-code.api_response") {
 		usage.Model = out.Word(t.Get("model"))
 		usage.Tokens = genai.Tokens(t.Get("input_token_count"), t.Get("cached_content_token_count"),
-			t.Get("output_token_count"), t.Get("total_token_count"))
+			t.Get("output_token_count"), t.Get("total_token_count"), out)
 		usage.Side = t.Get("subagent_name").Exists()
 		out.Usage(usage).Mark = markTelemetry
 	}

@@ -93,7 +93,7 @@ func decodeAssistant(r events.Record, out *events.Sink) {
 	for block := range messages.Assistant(r.Value, reply, out) {
 		addCall(block.Get("id"), block.Get("name"), block.Get("input"), out).Reply = reply
 	}
-	if tokens := messages.Tokens(message.Get("usage")); tokens != (events.Tokens{}) {
+	if tokens := messages.Tokens(message.Get("usage"), out); tokens != (events.Tokens{}) {
 		spend := events.Spend{Model: out.Word(message.Get("model")), Tokens: tokens.WithoutCached()}
 		out.Usage(events.Usage{Reply: reply, Spend: spend})
 		return

@@ -57,18 +57,19 @@ func User(row ndjson.Value) iter.Seq[ndjson.Value] {
 }
 
 // Tokens reads a message's usage.
-func Tokens(usage ndjson.Value) (t events.Tokens) {
+func Tokens(usage ndjson.Value, out *events.Sink) events.Tokens {
+	var counts field.Counts
 	for key, value := range usage.Members() {
 		switch string(key) {
 		case "input_tokens":
-			t.Input = field.Count(value)
+			counts.Input = value
 		case "cache_creation_input_tokens":
-			t.CacheWrite = field.Count(value)
+			counts.CacheWrite = value
 		case "cache_read_input_tokens":
-			t.CacheRead = field.Count(value)
+			counts.CacheRead = value
 		case "output_tokens":
-			t.Output = field.Count(value)
+			counts.Output = value
 		}
 	}
-	return t
+	return counts.Tokens(out)
 }

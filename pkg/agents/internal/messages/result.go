@@ -17,7 +17,7 @@ func Result(r events.Record, out *events.Sink) *events.Report {
 		ID:       r.Get("uuid").Text(),
 		Answer:   r.Get("result").Text(),
 		Duration: field.Millis(r.Get("duration_ms")),
-		Own:      Tokens(r.Get("usage")),
+		Own:      Tokens(r.Get("usage"), out),
 		Local:    r.Get("num_turns").Kind() == ndjson.Number && r.Get("num_turns").Int() == 0,
 	}
 	if payload := field.First(r.Value, "structured_output", "structured_result"); payload.Exists() {
