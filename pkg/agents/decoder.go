@@ -17,8 +17,14 @@ type decoder struct {
 	spans    []span
 	offers   []offer
 	// records holds those that were decoded by a guess.
-	records       []ndjson.Record
+	records       []rawRecord
 	noise, damage flood
+}
+
+// A rawRecord is a record without its index, which the worker has used again since.
+type rawRecord struct {
+	text []byte
+	line int
 }
 
 // A span is a run of records that all belong wherever the first one does.
@@ -74,24 +80,24 @@ func (d *decoder) decodeBatch(batch *ndjson.Batch, options Options, likely *even
 	d.reset(batch.Source, options)
 	for record := range batch.Records() {
 		if record.Fault != nil {
-			d.fault(record, likely)
+			d.fault(&record, likely)
 		} else {
-			d.record(record, likely)
+			d.record(&record, likely)
 		}
 	}
 }
 
-func (d *decoder) record(record ndjson.Record, likely *events.Dialect) {
+func (d *decoder) record(record *ndjson.Record, likely *events.Dialect) {
 	r := d.begin(record)
 	if r.Type == runlog.Type {
 		d.startSpan().isOwn = true
-		d.records = append(d.records, ndjson.Record{Text: record.Text, Line: record.Line})
+		d.keepRecord()
 		return
 	}
 	if n := len(d.spans); n > 0 && d.spans[n-1].guess.fit >= events.Shared {
 		guess := &d.spans[n-1].guess
 		if continues(guess.dialect.Recognize(r), guess.session) {
-			d.decode(guess.dialect, r, record)
+			d.decode(guess.dialect, r)
 			return
 		}
 		if guess.place != events.Closing {
@@ -101,9 +107,9 @@ func (d *decoder) record(record ndjson.Record, likely *events.Dialect) {
 	s := d.startSpan()
 	s.guess = guessAmong(d.collectOffers(r), likely)
 	if s.guess.dialect != nil {
-		d.decode(s.guess.dialect, r, record)
+		d.decode(s.guess.dialect, r)
 	} else {
-		d.unclaimed(r, record)
+		d.unclaimed(r)
 	}
 }
 
@@ -122,11 +128,16 @@ func guessAmong(offers []offer, likely *events.Dialect) offer {
 }
 
 // begin points the sink at a record.
-func (d *decoder) begin(record ndjson.Record) events.Record {
-	d.sink.Origin = events.Origin{Source: d.sink.Source, Line: record.Line, Raw: record.Text}
+func (d *decoder) begin(record *ndjson.Record) events.Record {
+	source := d.sink.Source
+	d.sink.Origin = events.Origin{}
+	d.sink.Source, d.sink.Line, d.sink.Raw = source, record.Line, record.Text
 	kind := d.sink.Word(record.Value.Get("type"))
-	return events.Record{Value: record.Value, Type: kind, Source: d.sink.Source, Line: record.Line}
+	return events.Record{Value: record.Value, Type: kind, Source: source, Line: record.Line}
 }
+
+// keepRecord keeps the record in hand for the router.
+func (d *decoder) keepRecord() { d.records = append(d.records, rawRecord{d.sink.Raw, d.sink.Line}) }
 
 func (d *decoder) startSpan() *span {
 	d.sink.Switch()
@@ -148,8 +159,8 @@ func (d *decoder) collectOffers(r events.Record) []offer {
 	return d.offers[first:]
 }
 
-func (d *decoder) decode(dialect *events.Dialect, r events.Record, record ndjson.Record) {
-	d.records = append(d.records, ndjson.Record{Text: record.Text, Line: record.Line})
+func (d *decoder) decode(dialect *events.Dialect, r events.Record) {
+	d.keepRecord()
 	d.sink.Dialect = dialect
 	first := len(d.sink.Events())
 	dialect.Decode(r, &d.sink)
@@ -162,7 +173,7 @@ func (d *decoder) decode(dialect *events.Dialect, r events.Record, record ndjson
 }
 
 // parts returns a span's share of the decoder's lists.
-func (d *decoder) parts(i int) ([]offer, []ndjson.Record, []events.Event) {
+func (d *decoder) parts(i int) ([]offer, []rawRecord, []events.Event) {
 	all := d.sink.Events()
 	s := &d.spans[i]
 	if i+1 == len(d.spans) {

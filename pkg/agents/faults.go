@@ -17,7 +17,7 @@ type flood struct {
 const floodLimit = 1000
 
 // fault adds the event for input that is not JSON.
-func (d *decoder) fault(record ndjson.Record, likely *events.Dialect) {
+func (d *decoder) fault(record *ndjson.Record, likely *events.Dialect) {
 	d.begin(record)
 	if !record.Fault.Damaged {
 		d.badInput(&d.noise, events.Noise, record.Fault.Cause)
@@ -26,7 +26,7 @@ func (d *decoder) fault(record ndjson.Record, likely *events.Dialect) {
 	d.badInput(&d.damage, events.Damage, record.Fault.Cause)
 	// The object at the end of a cut line is the next record if it names its
 	// session, which no part of a record does.
-	tail := ndjson.Record{Value: ndjson.Parse(record.Fault.Tail), Text: record.Fault.Tail, Line: record.Line}
+	tail := &ndjson.Record{Value: ndjson.Parse(record.Fault.Tail), Text: record.Fault.Tail, Line: record.Line}
 	r := d.begin(tail)
 	namesSession := func(dialect *events.Dialect) bool { return dialect.Recognize(r).Session.Exists() }
 	if r.Type != "" && slices.ContainsFunc(d.dialects, namesSession) {
@@ -36,9 +36,9 @@ func (d *decoder) fault(record ndjson.Record, likely *events.Dialect) {
 
 // unclaimed takes JSON that no dialect claims. What an object is depends on
 // whether a run is under way, so the router decides.
-func (d *decoder) unclaimed(r events.Record, record ndjson.Record) {
+func (d *decoder) unclaimed(r events.Record) {
 	if r.Kind() == ndjson.Object {
-		d.records = append(d.records, ndjson.Record{Text: record.Text, Line: record.Line})
+		d.keepRecord()
 		return
 	}
 	d.spans = d.spans[:len(d.spans)-1]
@@ -60,10 +60,10 @@ func (d *decoder) badInput(f *flood, kind events.Kind, cause string) {
 
 // takeStranger passes on an object that belongs to no known session. Within a
 // run it is an event of a new type, which is normal. Outside of one it is noise.
-func (r *router) takeStranger(record ndjson.Record) {
-	v := r.parser.Parse(record.Text)
+func (r *router) takeStranger(record rawRecord) {
+	v := r.parser.Parse(record.text)
 	unknown := events.Describe(v)
-	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.Line, Raw: record.Text}}
+	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.line, Raw: record.text}}
 	inRun := r.current != nil && !r.current.mayHaveEnded() && !r.current.dialect.Attended
 	switch {
 	case !inRun:

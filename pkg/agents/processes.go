@@ -28,9 +28,9 @@ type writers struct {
 }
 
 // takeOwn takes one of the log's own records.
-func (r *router) takeOwn(record ndjson.Record) {
-	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.Line, Raw: record.Text}}
-	own, err := runlog.Decode(ndjson.Parse(record.Text))
+func (r *router) takeOwn(record rawRecord) {
+	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.line, Raw: record.text}}
+	own, err := runlog.Decode(ndjson.Parse(record.text))
 	if err != nil {
 		e.Kind = events.Damage
 		e.Fault = &events.Fault{Cause: err.Error()}

@@ -56,8 +56,7 @@ func (r *router) takeBatch(source string, d *decoder) {
 		r.decodeAgain(records[0], s, chosen)
 		for _, record := range records[1:] {
 			r.second.reset(source, r.options)
-			record.Value = r.parser.Parse(record.Text)
-			s, chosen := r.route(r.second.collectOffers(r.second.begin(record)))
+			s, chosen := r.route(r.second.collectOffers(r.beginAgain(record)))
 			r.decodeAgain(record, s, chosen)
 		}
 	}
@@ -68,15 +67,14 @@ func (r *router) takeBatch(source string, d *decoder) {
 
 // findsClaim reports whether another dialect will claim a session in doubt by one
 // of its next records, about which a worker asked only the dialect that it guessed.
-func (r *router) findsClaim(s *session, records []ndjson.Record) bool {
+func (r *router) findsClaim(s *session, records []rawRecord) bool {
 	if s.certain {
 		return false
 	}
 	doubts := s.doubts
 	for _, record := range records[:min(len(records), doubts)] {
 		r.second.reset(r.source, r.options)
-		record.Value = r.parser.Parse(record.Text)
-		if s.isClaimed(r.allowed(r.second.collectOffers(r.second.begin(record)))) {
+		if s.isClaimed(r.allowed(r.second.collectOffers(r.beginAgain(record)))) {
 			// The records will be routed one by one, and counted then.
 			s.doubts = doubts
 			return true
@@ -85,8 +83,13 @@ func (r *router) findsClaim(s *session, records []ndjson.Record) bool {
 	return false
 }
 
+// beginAgain hands a record to the router's own decoder.
+func (r *router) beginAgain(record rawRecord) events.Record {
+	return r.second.begin(&ndjson.Record{Value: r.parser.Parse(record.text), Text: record.text, Line: record.line})
+}
+
 // decodeAgain decodes a record for the session that it was routed to, which may be nil.
-func (r *router) decodeAgain(record ndjson.Record, s *session, chosen offer) {
+func (r *router) decodeAgain(record rawRecord, s *session, chosen offer) {
 	if s == nil && chosen.fit != events.Aside {
 		r.takeStranger(record)
 		return
@@ -94,9 +97,8 @@ func (r *router) decodeAgain(record ndjson.Record, s *session, chosen offer) {
 	d := &r.second
 	d.reset(r.source, r.options)
 	d.startSpan()
-	record.Value = r.parser.Parse(record.Text)
 	if s != nil {
-		d.decode(s.dialect, d.begin(record), record)
+		d.decode(s.dialect, r.beginAgain(record))
 		r.deliver(s, d.sink.Events())
 		return
 	}
@@ -104,7 +106,7 @@ func (r *router) decodeAgain(record ndjson.Record, s *session, chosen offer) {
 	if chosen.dialect.Saved {
 		r.recognised = chosen.dialect
 	}
-	d.sink.Ignore(d.begin(record).Value)
+	d.sink.Ignore(r.beginAgain(record).Value)
 	for i := range d.sink.Events() {
 		r.emit(&d.sink.Events()[i])
 	}

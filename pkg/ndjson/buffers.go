@@ -9,7 +9,7 @@ const (
 	// readRoom holds the text of any read: two bytes of UTF-16 make at most three of UTF-8.
 	readRoom = readSize*3/2 + 3
 	// longSize is the largest buffer that a batch keeps for its next use.
-	longSize = 16 * readSize
+	longSize = 4 << 20
 	// partSize is as far as a buffer grows. A record that needs more is read in
 	// parts and joined once it is whole, which takes twice its length. Growing on
 	// in steps would take up to five times as much address space.

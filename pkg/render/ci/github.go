@@ -34,7 +34,7 @@ func Annotations(guard safe.Guard, v filters.Verdict, isFile func(source string)
 		}
 		var lines []string
 		for _, c := range group.Cases[:min(len(group.Cases), groupCases)] {
-			lines = append(lines, c.Text)
+			lines = append(lines, c.Text())
 		}
 		lines = append(lines, moreCases(group), group.Advice)
 		out.WriteString(command + "::" + message.Replace(phrase.Join("\n", lines...)) + "\n")

@@ -193,9 +193,9 @@ func (v *summaryView) itemOf(group *phrase.Group) string {
 	for _, c := range group.Cases[:min(len(group.Cases), groupCases)] {
 		place := codeSpan(v.Place(c.Source, c.Line))
 		if len(group.Cases) == 1 {
-			lines[0] = phrase.Join(" ", lines[0], codeSpan(c.Text), place)
+			lines[0] = phrase.Join(" ", lines[0], codeSpan(c.Text()), place)
 		} else {
-			lines = append(lines, phrase.Join(" ", codeSpan(cells.Clip(c.Text, 140)), phrase.Times(c.Count), place))
+			lines = append(lines, phrase.Join(" ", codeSpan(cells.Clip(c.Text(), 140)), phrase.Times(c.Count), place))
 		}
 	}
 	return phrase.Join("  \n  ", append(lines, moreCases(group), escapeMarkdown(group.Advice))...)

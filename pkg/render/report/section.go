@@ -192,7 +192,7 @@ func (s *section) findingsOf(all []filters.Finding) (findings []finding) {
 			f.Level = filters.LevelWarn // It makes the verdict unknown, not a failure.
 		}
 		for _, c := range group.Cases[:min(len(group.Cases), maxCases)] {
-			text := c.Text
+			text := c.Text()
 			if len(group.Cases) > 1 {
 				text = phrase.Join(" ", cells.Clip(text, 140), phrase.Times(c.Count))
 			}

@@ -76,7 +76,7 @@ func (p printer) printGroup(group *phrase.Group, run string) {
 	if len(group.Cases) == 1 {
 		c := group.Cases[0]
 		place := p.paintWords(faint, phrase.Join(", ", run, p.Place(c.Source, c.Line)))
-		p.printWrapped("", "  ", plain, phrase.Join("  ", p.checkName(group), c.Text, place))
+		p.printWrapped("", "  ", plain, phrase.Join("  ", p.checkName(group), c.Text(), place))
 	} else {
 		p.println(phrase.Join("  ", p.checkName(group), p.paint(faint, run)))
 		p.printCases(group)
@@ -110,9 +110,9 @@ func andMore(n int) string {
 // caseText cuts a finding to about a line, if it is one of many.
 func (s Style) caseText(group *phrase.Group, c phrase.Case) string {
 	if len(group.Cases) <= groupCases {
-		return c.Text
+		return c.Text()
 	}
-	return cells.Clip(c.Text, max(s.columns()-20, 60))
+	return cells.Clip(c.Text(), max(s.columns()-20, 60))
 }
 
 func (s Style) checkName(group *phrase.Group) string {

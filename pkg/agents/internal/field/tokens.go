@@ -27,7 +27,7 @@ func cacheCount(v ndjson.Value, out *events.Sink) int64 {
 }
 
 func tokenCount(v ndjson.Value, out *events.Sink) int64 {
-	if n := Count(v); n > 0 || v.Kind() == ndjson.Absent {
+	if n := Count(v); n > 0 || v.Kind() == ndjson.Absent || string(v.Raw()) == "0" {
 		return n
 	}
 	if f, ok := number(v).Float(); !ok || f != 0 {

@@ -58,18 +58,11 @@ func User(row ndjson.Value) iter.Seq[ndjson.Value] {
 
 // Tokens reads a message's usage.
 func Tokens(usage ndjson.Value, out *events.Sink) events.Tokens {
-	var counts field.Counts
-	for key, value := range usage.Members() {
-		switch string(key) {
-		case "input_tokens":
-			counts.Input = value
-		case "cache_creation_input_tokens":
-			counts.CacheWrite = value
-		case "cache_read_input_tokens":
-			counts.CacheRead = value
-		case "output_tokens":
-			counts.Output = value
-		}
+	counts := field.Counts{
+		Input:      usage.Get("input_tokens"),
+		CacheWrite: usage.Get("cache_creation_input_tokens"),
+		CacheRead:  usage.Get("cache_read_input_tokens"),
+		Output:     usage.Get("output_tokens"),
 	}
 	return counts.Tokens(out)
 }

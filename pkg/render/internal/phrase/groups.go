@@ -19,15 +19,19 @@ type Group struct {
 	// Advice is for all of them, and safe.
 	Advice string
 
-	findings []filters.Finding
+	findings []*filters.Finding
 }
 
 // A Case is the first of some findings that say the same.
 type Case struct {
-	filters.Finding
-	Text  string // safe, and on one line
+	*filters.Finding
 	Count int
+
+	guard safe.Guard
 }
+
+// Text is safe, and on one line.
+func (c Case) Text() string { return Finding(c.guard, *c.Finding) }
 
 // Groups sorts findings into groups, those that fail first.
 func Groups(g safe.Guard, findings []filters.Finding) []*Group {
@@ -38,7 +42,9 @@ func Groups(g safe.Guard, findings []filters.Finding) []*Group {
 	}
 	var groups []*Group
 	byKey := map[key]*Group{}
-	for _, f := range FailuresFirst(findings) {
+	findings = FailuresFirst(findings)
+	for i := range findings {
+		f := &findings[i]
 		k := key{f.Check, f.Level, f.Run}
 		if byKey[k] == nil {
 			byKey[k] = &Group{Check: f.Check, Level: f.Level, Run: f.Run}
@@ -85,35 +91,36 @@ func RunName(number int) string {
 	return "run " + strconv.Itoa(number)
 }
 
-func casesOf(g safe.Guard, findings []filters.Finding) []Case {
-	var leading, others []*Case
-	byText := map[string]*Case{}
+func casesOf(g safe.Guard, findings []*filters.Finding) []Case {
+	type text struct{ message, detail string }
+	textOf := func(f *filters.Finding) text { return text{f.Message, g.UnlessNamesOnly(f.Detail)} }
+	counts := map[text]int{}
+	for _, f := range findings {
+		counts[textOf(f)]++
+	}
+	var leading, others []Case
 	hasMessage := map[string]bool{}
 	for _, f := range findings {
-		text := Finding(g, f)
-		if byText[text] == nil {
-			byText[text] = &Case{Finding: f, Text: text}
-			if hasMessage[f.Message] {
-				others = append(others, byText[text])
-			} else {
-				leading = append(leading, byText[text])
-			}
-			hasMessage[f.Message] = true
+		c := Case{Finding: f, Count: counts[textOf(f)], guard: g}
+		if c.Count == 0 {
+			continue
 		}
-		byText[text].Count++
+		delete(counts, textOf(f))
+		if hasMessage[f.Message] {
+			others = append(others, c)
+		} else {
+			leading = append(leading, c)
+		}
+		hasMessage[f.Message] = true
 	}
-	var cases []Case
-	for _, c := range append(leading, others...) {
-		cases = append(cases, *c)
-	}
-	return cases
+	return append(leading, others...)
 }
 
 // maxAdvice is how many different pieces of advice a group gives.
 const maxAdvice = 3
 
 // adviceOn gives each piece of advice once, and for denials the one flag that grants them all.
-func adviceOn(findings []filters.Finding) string {
+func adviceOn(findings []*filters.Finding) string {
 	var advice, tools []string
 	var flag string
 	for _, f := range findings {
