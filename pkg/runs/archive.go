@@ -11,10 +11,16 @@ import (
 // An archive holds past sessions in a fifth of their size. Any number of them have
 // to be remembered, and few are ever needed again.
 type archive struct {
-	// places says where in data each session starts.
-	places map[uint64]int
-	data   []byte
+	places map[uint64]place
+	// pages are filled one after the other, so that growing copies nothing.
+	pages   [][]byte
+	scratch []byte
 }
+
+// A place is where a session starts in an archive.
+type place struct{ page, offset int32 }
+
+const pageSize = 32 << 10
 
 func (a *archive) has(key uint64) bool {
 	_, ok := a.places[key]
@@ -22,18 +28,24 @@ func (a *archive) has(key uint64) bool {
 }
 
 func (a *archive) store(key uint64, p *pastSession) {
-	put(&a.places, key, len(a.data))
-	c := codec{data: a.data}
+	c := codec{data: a.scratch[:0]}
 	p.code(&c)
-	a.data = c.data
+	a.scratch = c.data
+	last := len(a.pages) - 1
+	if last < 0 || len(a.pages[last])+len(c.data) > pageSize {
+		a.pages = append(a.pages, make([]byte, 0, pageSize))
+		last++
+	}
+	put(&a.places, key, place{int32(last), int32(len(a.pages[last]))})
+	a.pages[last] = append(a.pages[last], c.data...)
 }
 
 // take removes a session and returns it, or a new one if it is not there.
 func (a *archive) take(key uint64) *pastSession {
 	p := new(pastSession)
-	if place, ok := a.places[key]; ok {
+	if at, ok := a.places[key]; ok {
 		delete(a.places, key)
-		p.code(&codec{data: a.data[place:], reading: true})
+		p.code(&codec{data: a.pages[at.page][at.offset:], reading: true})
 	}
 	return p
 }
