@@ -57,6 +57,9 @@ func fakeAgent() {
 		child.Env, child.Stdout = append(os.Environ(), "AGENT_TOUCHES="+path), os.Stdout
 		must(child.Start())
 	}
+	// Go's own answer to Ctrl-\ is a dump, which a test could take for streamq's.
+	quit := make(chan os.Signal, 1)
+	signal.Notify(quit, syscall.SIGQUIT)
 	if line := os.Getenv("AGENT_SAYS"); line != "" {
 		fmt.Fprintln(os.Stderr, line)
 	}
@@ -67,9 +70,6 @@ func fakeAgent() {
 		must(err)
 	}
 	if os.Getenv("AGENT_HANGS") != "" {
-		// Go's own answer to Ctrl-\ is a dump, which a test could take for streamq's.
-		quit := make(chan os.Signal, 1)
-		signal.Notify(quit, syscall.SIGQUIT)
 		select {
 		case <-quit:
 			os.Exit(128 + int(syscall.SIGQUIT))
