@@ -94,11 +94,12 @@ func Caveats(t stats.Totals) (lines []string) {
 	if !t.Exact {
 		lines = append(lines, "≥ is a lower bound: the input does not account for everything.")
 	}
-	if t.CostUSD == nil && !t.Exact && t.Tokens.Total() == 0 {
+	switch {
+	case t.CostUSD == nil && !t.Exact && t.Tokens.Total() == 0:
 		lines = append(lines, "The agent reported neither cost nor tokens.")
-	} else if t.CostUSD == nil && t.Runs > 0 {
+	case t.CostUSD == nil && t.Runs > 0:
 		lines = append(lines, "The agent reported no cost, and its model has no known price; --prices can give one.")
-	} else if t.RunsWithoutCost > 0 {
+	case t.RunsWithoutCost > 0:
 		share := Plural(t.RunsWithoutCost, "run") + " of " + Grouped(int64(t.Runs))
 		lines = append(lines, "The cost leaves out "+share+" whose model has no known price; --prices can give one.")
 	}
