@@ -52,6 +52,9 @@ func Comparison(g safe.Guard, a, b *explain.Explanation) (paragraphs []string) {
 	}
 	for m, verb := range verbs {
 		if ratio := Ratio(explain.Measure(m).Of(a.Totals), explain.Measure(m).Of(b.Totals)); ratio != "" && verb != "" {
+			if ratio == Ratio(1, 1) {
+				ratio = "about"
+			}
 			differences = append(differences, fmt.Sprintf(verb, ratio))
 		}
 	}
