@@ -55,8 +55,7 @@ func (r *router) takeBatch(source string, d *decoder) {
 		}
 		r.decodeAgain(records[0], s, chosen)
 		for _, record := range records[1:] {
-			r.second.reset(source, r.options)
-			s, chosen := r.route(r.second.collectOffers(r.beginAgain(record)))
+			s, chosen := r.route(r.offersFor(record))
 			r.decodeAgain(record, s, chosen)
 		}
 	}
@@ -73,14 +72,19 @@ func (r *router) findsClaim(s *session, records []rawRecord) bool {
 	}
 	doubts := s.doubts
 	for _, record := range records[:min(len(records), doubts)] {
-		r.second.reset(r.source, r.options)
-		if s.isClaimed(r.allowed(r.second.collectOffers(r.beginAgain(record)))) {
+		if s.isClaimed(r.allowed(r.offersFor(record))) {
 			// The records will be routed one by one, and counted then.
 			s.doubts = doubts
 			return true
 		}
 	}
 	return false
+}
+
+// offersFor asks every dialect about a record. The offers last until the next use of the router's decoder.
+func (r *router) offersFor(record rawRecord) []offer {
+	r.second.reset(r.source, r.options)
+	return r.second.collectOffers(r.beginAgain(record))
 }
 
 // beginAgain hands a record to the router's own decoder.
