@@ -1,7 +1,6 @@
 package phrase
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/filters"
@@ -38,13 +37,6 @@ func NotChecked(g safe.Guard, v filters.Verdict) (lines []string) {
 		}
 	}
 	return lines
-}
-
-// FailuresFirst returns a copy of findings with the warnings at the end.
-func FailuresFirst(findings []filters.Finding) []filters.Finding {
-	findings = slices.Clone(findings)
-	slices.SortStableFunc(findings, func(a, b filters.Finding) int { return cmp.Compare(a.Level, b.Level) })
-	return findings
 }
 
 // Headline returns a verdict in a few words, such as "✗ FAIL (2 failures)".

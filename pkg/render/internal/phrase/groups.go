@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,7 +43,8 @@ func Groups(g safe.Guard, findings []filters.Finding) []*Group {
 	}
 	var groups []*Group
 	byKey := map[key]*Group{}
-	findings = FailuresFirst(findings)
+	findings = slices.Clone(findings)
+	slices.SortStableFunc(findings, func(a, b filters.Finding) int { return cmp.Compare(a.Level, b.Level) })
 	for i := range findings {
 		f := &findings[i]
 		k := key{f.Check, f.Level, f.Run}
