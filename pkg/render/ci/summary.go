@@ -12,6 +12,7 @@ import (
 	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/cells"
+	"github.com/streamq/streamq/pkg/render/internal/listing"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/render/term"
@@ -32,14 +33,13 @@ const (
 // several runs, a few runs in detail with the failed ones first, and the cost. All
 // of an agent's text stands in code, where Markdown has no markup.
 func NewSummary(w *bufio.Writer, guard safe.Guard) render.View {
-	return &summaryView{Guard: guard, w: w, table: overview.New()}
+	return &summaryView{Guard: guard, w: w, Base: listing.New()}
 }
 
 type summaryView struct {
-	render.Base
+	listing.Base
 	safe.Guard
-	w     *bufio.Writer
-	table *overview.Table
+	w *bufio.Writer
 	// failed holds the first runs that failed, and others the latest that did not.
 	failed, others []judgedRun
 }
@@ -49,14 +49,8 @@ type judgedRun struct {
 	verdict filters.Verdict
 }
 
-func (v *summaryView) Want() render.Want {
-	return render.Want{Events: v.table.Want(), RunVerdicts: true, RepeatedRuns: true}
-}
-
-func (v *summaryView) Observe(u *runs.Update) { v.table.Observe(u) }
-
 func (v *summaryView) RunVerdict(r *runs.Run, verdict filters.Verdict) {
-	v.table.Add(r, verdict)
+	v.Base.RunVerdict(r, verdict)
 	// Of two records of one run, the one that has a verdict tells more.
 	isSame := func(other judgedRun) bool { return other.Number == r.Number }
 	isKnown := slices.ContainsFunc(v.others, isSame) && verdict.Outcome == filters.Unknown
@@ -76,7 +70,7 @@ func (v *summaryView) Finish(verdict filters.Verdict) {
 	if line := phrase.Figures(verdict.Totals); line != "" {
 		v.println(line, "\n")
 	}
-	rows := v.table.Rows()
+	rows := v.Table.Rows()
 	byNumber := func(a, b judgedRun) int { return cmp.Compare(a.Number, b.Number) }
 	slices.SortFunc(v.failed, byNumber)
 	slices.SortFunc(v.others, byNumber)

@@ -5,36 +5,27 @@ import (
 	"strconv"
 
 	"github.com/streamq/streamq/pkg/filters"
-	"github.com/streamq/streamq/pkg/filters/overview"
 	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/listing"
 	"github.com/streamq/streamq/pkg/render/safe"
-	"github.com/streamq/streamq/pkg/runs"
 )
 
 // NewRuns returns the view of an object for each run, in order.
 func NewRuns(w *bufio.Writer, guard safe.Guard) render.View {
-	return &runsView{Guard: guard, w: w, table: overview.New()}
+	return &runsView{Guard: guard, w: w, Base: listing.New()}
 }
 
 type runsView struct {
-	render.Base
+	listing.Base
 	safe.Guard
-	w     *bufio.Writer
-	table *overview.Table
+	w *bufio.Writer
 }
-
-func (v *runsView) Want() render.Want {
-	return render.Want{Events: v.table.Want(), RunVerdicts: true, RepeatedRuns: true}
-}
-
-func (v *runsView) Observe(u *runs.Update)                          { v.table.Observe(u) }
-func (v *runsView) RunVerdict(r *runs.Run, verdict filters.Verdict) { v.table.Add(r, verdict) }
 
 func (v *runsView) Finish(filters.Verdict) {
 	const width = 1000
 	var o object
-	for _, row := range v.table.Rows() {
+	for _, row := range v.Table.Rows() {
 		o.number("run", row.Number)
 		o.text("session_id", v.Name(row.Session))
 		o.text("cli", row.Agent)

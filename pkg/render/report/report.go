@@ -15,6 +15,7 @@ import (
 	"github.com/streamq/streamq/pkg/filters/overview"
 	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/listing"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
@@ -22,14 +23,13 @@ import (
 
 // New returns the view.
 func New(w *bufio.Writer, guard safe.Guard) render.View {
-	return &view{Guard: guard, w: w, table: overview.New(), sections: map[int]*section{}}
+	return &view{Guard: guard, w: w, Base: listing.New(), sections: map[int]*section{}}
 }
 
 type view struct {
-	render.Base
+	listing.Base
 	safe.Guard
-	w     *bufio.Writer
-	table *overview.Table
+	w *bufio.Writer
 
 	sections map[int]*section // by the number of the run
 	// ended is the latest run to end that does not repeat one read before.
@@ -39,19 +39,20 @@ type view struct {
 }
 
 func (v *view) Want() render.Want {
-	want := v.table.Want() | explain.Want | changes.Want
-	return render.Want{Events: want, RunVerdicts: true, RepeatedRuns: true}
+	want := v.Base.Want()
+	want.Events |= explain.Want | changes.Want
+	return want
 }
 
 func (v *view) Observe(u *runs.Update) {
-	v.table.Observe(u)
+	v.Base.Observe(u)
 	if u.Kind == runs.RunEnded {
 		v.ended = u.Run
 	}
 }
 
 func (v *view) RunVerdict(r *runs.Run, verdict filters.Verdict) {
-	v.table.Add(r, verdict)
+	v.Base.RunVerdict(r, verdict)
 	space := &v.roomForOthers
 	if verdict.Outcome == filters.Fail {
 		space = &v.roomForFailed
@@ -78,7 +79,7 @@ func (v *view) Finish(verdict filters.Verdict) {
 		Figures:  figuresOf(totals),
 		Notes:    slices.Concat(phrase.Caveats(totals), phrase.NotChecked(v.Guard, verdict)),
 	}
-	rows := v.table.Rows()
+	rows := v.Table.Rows()
 	for _, row := range rows {
 		if s := v.sections[row.Number]; s != nil {
 			s.sumUp(row)

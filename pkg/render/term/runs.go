@@ -10,30 +10,22 @@ import (
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/filters/overview"
 	"github.com/streamq/streamq/pkg/render"
+	"github.com/streamq/streamq/pkg/render/internal/listing"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
-	"github.com/streamq/streamq/pkg/runs"
 )
 
 // NewRuns returns the view of a numbered line for each run.
 func NewRuns(w *bufio.Writer, style Style) render.View {
-	return &runsView{printer: printer{style, w}, table: overview.New()}
+	return &runsView{printer: printer{style, w}, Base: listing.New()}
 }
 
 type runsView struct {
-	render.Base
+	listing.Base
 	printer
-	table *overview.Table
 }
-
-func (v *runsView) Want() render.Want {
-	return render.Want{Events: v.table.Want(), RunVerdicts: true, RepeatedRuns: true}
-}
-
-func (v *runsView) Observe(u *runs.Update)                          { v.table.Observe(u) }
-func (v *runsView) RunVerdict(r *runs.Run, verdict filters.Verdict) { v.table.Add(r, verdict) }
 
 func (v *runsView) Finish(filters.Verdict) {
-	rows := v.table.Rows()
+	rows := v.Table.Rows()
 	if len(rows) == 0 {
 		return
 	}
@@ -67,7 +59,7 @@ func (v *runsView) Finish(filters.Verdict) {
 	t.squeeze(text, leastText, v.columns())
 	v.printTable(t)
 
-	if totals := v.table.Totals(); len(rows) > 1 {
+	if totals := v.Table.Totals(); len(rows) > 1 {
 		summary := phrase.Figures(totals)
 		if failed > 0 {
 			summary += " · " + v.paint(red, phrase.Grouped(int64(failed))+" failed")
