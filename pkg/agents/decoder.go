@@ -13,6 +13,7 @@ import (
 // order and has the few wrong ones decoded again.
 type decoder struct {
 	dialects []*events.Dialect
+	inHand   events.Record
 	sink     events.Sink
 	spans    []span
 	offers   []offer
@@ -68,7 +69,7 @@ func (d *decoder) reset(source string, options Options) {
 	d.dialects = options.Dialects
 	d.sink.Reset()
 	d.sink.Want = options.Want
-	d.sink.Source = source
+	d.inHand.Source = source
 	d.spans = d.spans[:0]
 	d.offers = d.offers[:0]
 	d.records = d.records[:0]
@@ -79,16 +80,16 @@ func (d *decoder) reset(source string, options Options) {
 func (d *decoder) decodeBatch(batch *ndjson.Batch, options Options, likely *events.Dialect) {
 	d.reset(batch.Source, options)
 	for record := range batch.Records() {
+		r := d.begin(record.Value, rawRecord{record.Text, record.Line})
 		if record.Fault != nil {
-			d.fault(&record, likely)
+			d.fault(record.Fault, likely)
 		} else {
-			d.record(&record, likely)
+			d.record(r, likely)
 		}
 	}
 }
 
-func (d *decoder) record(record *ndjson.Record, likely *events.Dialect) {
-	r := d.begin(record)
+func (d *decoder) record(r *events.Record, likely *events.Dialect) {
 	if r.Type == runlog.Type {
 		d.startSpan().isOwn = true
 		d.keepRecord()
@@ -127,13 +128,14 @@ func guessAmong(offers []offer, likely *events.Dialect) offer {
 	return best
 }
 
-// begin points the sink at a record.
-func (d *decoder) begin(record *ndjson.Record) events.Record {
-	source := d.sink.Source
+// begin makes a record the one in hand.
+func (d *decoder) begin(value ndjson.Value, raw rawRecord) *events.Record {
+	r := &d.inHand
+	r.Value, r.Line = value, raw.line
+	r.Type = d.sink.Word(value.Get("type"))
 	d.sink.Origin = events.Origin{}
-	d.sink.Source, d.sink.Line, d.sink.Raw = source, record.Line, record.Text
-	kind := d.sink.Word(record.Value.Get("type"))
-	return events.Record{Value: record.Value, Type: kind, Source: source, Line: record.Line}
+	d.sink.Source, d.sink.Line, d.sink.Raw = r.Source, raw.line, raw.text
+	return r
 }
 
 // keepRecord keeps the record in hand for the router.
@@ -149,7 +151,7 @@ func (d *decoder) startSpan() *span {
 	return &d.spans[len(d.spans)-1]
 }
 
-func (d *decoder) collectOffers(r events.Record) []offer {
+func (d *decoder) collectOffers(r *events.Record) []offer {
 	first := len(d.offers)
 	for _, dialect := range d.dialects {
 		if claim := dialect.Recognize(r); claim.Fit != events.NoFit {
@@ -159,7 +161,7 @@ func (d *decoder) collectOffers(r events.Record) []offer {
 	return d.offers[first:]
 }
 
-func (d *decoder) decode(dialect *events.Dialect, r events.Record) {
+func (d *decoder) decode(dialect *events.Dialect, r *events.Record) {
 	d.keepRecord()
 	d.sink.Dialect = dialect
 	first := len(d.sink.Events())

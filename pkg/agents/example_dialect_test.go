@@ -22,13 +22,13 @@ func Example_dialect() {
 			Title: "Robot",
 			Tools: map[string]events.Tool{"sh": {Kind: events.ShellTool, Subject: []string{"line"}}},
 		},
-		Recognize: func(r events.Record) events.Claim {
+		Recognize: func(r *events.Record) events.Claim {
 			if !strings.HasPrefix(r.Type, "robot.") {
 				return events.Claim{}
 			}
 			return events.Claim{Fit: events.Own, Session: r.Get("job")}
 		},
-		Decode: func(r events.Record, out *events.Sink) {
+		Decode: func(r *events.Record, out *events.Sink) {
 			switch r.Type {
 			case "robot.start":
 				out.Add(events.Init).Setup = &events.Setup{}

@@ -16,27 +16,25 @@ type flood struct {
 
 const floodLimit = 1000
 
-// fault adds the event for input that is not JSON.
-func (d *decoder) fault(record *ndjson.Record, likely *events.Dialect) {
-	d.begin(record)
-	if !record.Fault.Damaged {
-		d.badInput(&d.noise, events.Noise, record.Fault.Cause)
+// fault adds the event for the input in hand, which is not JSON.
+func (d *decoder) fault(fault *ndjson.Fault, likely *events.Dialect) {
+	if !fault.Damaged {
+		d.badInput(&d.noise, events.Noise, fault.Cause)
 		return
 	}
-	d.badInput(&d.damage, events.Damage, record.Fault.Cause)
+	d.badInput(&d.damage, events.Damage, fault.Cause)
 	// The object at the end of a cut line is the next record if it names its
 	// session, which no part of a record does.
-	tail := &ndjson.Record{Value: ndjson.Parse(record.Fault.Tail), Text: record.Fault.Tail, Line: record.Line}
-	r := d.begin(tail)
+	r := d.begin(ndjson.Parse(fault.Tail), rawRecord{fault.Tail, d.inHand.Line})
 	namesSession := func(dialect *events.Dialect) bool { return dialect.Recognize(r).Session.Exists() }
 	if r.Type != "" && slices.ContainsFunc(d.dialects, namesSession) {
-		d.record(tail, likely)
+		d.record(r, likely)
 	}
 }
 
 // unclaimed takes JSON that no dialect claims. What an object is depends on
 // whether a run is under way, so the router decides.
-func (d *decoder) unclaimed(r events.Record) {
+func (d *decoder) unclaimed(r *events.Record) {
 	if r.Kind() == ndjson.Object {
 		d.keepRecord()
 		return
@@ -60,10 +58,9 @@ func (d *decoder) badInput(f *flood, kind events.Kind, cause string) {
 
 // takeStranger passes on an object that belongs to no known session. Within a
 // run it is an event of a new type, which is normal. Outside of one it is noise.
-func (r *router) takeStranger(record rawRecord) {
-	v := r.parser.Parse(record.text)
+func (r *router) takeStranger(v ndjson.Value, origin events.Origin) {
 	unknown := events.Describe(v)
-	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.line, Raw: record.text}}
+	e := &events.Event{Origin: origin}
 	inRun := r.current != nil && !r.current.mayHaveEnded() && !r.current.dialect.Attended
 	switch {
 	case !inRun:

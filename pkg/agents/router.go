@@ -53,10 +53,10 @@ func (r *router) takeBatch(source string, d *decoder) {
 			r.deliver(s, decoded)
 			continue
 		}
-		r.decodeAgain(records[0], s, chosen)
+		r.beginAgain(records[0])
+		r.decodeAgain(s, chosen)
 		for _, record := range records[1:] {
-			s, chosen := r.route(r.offersFor(record))
-			r.decodeAgain(record, s, chosen)
+			r.decodeAgain(r.route(r.offersFor(record)))
 		}
 	}
 	if r.current != nil {
@@ -83,26 +83,25 @@ func (r *router) findsClaim(s *session, records []rawRecord) bool {
 
 // offersFor asks every dialect about a record. The offers last until the next use of the router's decoder.
 func (r *router) offersFor(record rawRecord) []offer {
-	r.second.reset(r.source, r.options)
 	return r.second.collectOffers(r.beginAgain(record))
 }
 
-// beginAgain hands a record to the router's own decoder.
-func (r *router) beginAgain(record rawRecord) events.Record {
-	return r.second.begin(&ndjson.Record{Value: r.parser.Parse(record.text), Text: record.text, Line: record.line})
+// beginAgain empties the router's own decoder, and hands it a record.
+func (r *router) beginAgain(record rawRecord) *events.Record {
+	r.second.reset(r.source, r.options)
+	return r.second.begin(r.parser.Parse(record.text), record)
 }
 
-// decodeAgain decodes a record for the session that it was routed to, which may be nil.
-func (r *router) decodeAgain(record rawRecord, s *session, chosen offer) {
+// decodeAgain decodes the record in the router's own decoder for the session that it was routed to, which may be nil.
+func (r *router) decodeAgain(s *session, chosen offer) {
+	d := &r.second
 	if s == nil && chosen.fit != events.Aside {
-		r.takeStranger(record)
+		r.takeStranger(d.inHand.Value, d.sink.Origin)
 		return
 	}
-	d := &r.second
-	d.reset(r.source, r.options)
 	d.startSpan()
 	if s != nil {
-		d.decode(s.dialect, r.beginAgain(record))
+		d.decode(s.dialect, &d.inHand)
 		r.deliver(s, d.sink.Events())
 		return
 	}
@@ -110,7 +109,7 @@ func (r *router) decodeAgain(record rawRecord, s *session, chosen offer) {
 	if chosen.dialect.Saved {
 		r.recognised = chosen.dialect
 	}
-	d.sink.Ignore(r.beginAgain(record).Value)
+	d.sink.Ignore(d.inHand.Value)
 	for i := range d.sink.Events() {
 		r.emit(&d.sink.Events()[i])
 	}

@@ -27,10 +27,10 @@ type Dialect struct {
 
 	// Recognize says whether a record is of this format. It is called for every
 	// record of a run, so it should read few fields.
-	Recognize func(Record) Claim
+	Recognize func(*Record) Claim
 	// Decode adds the events of a record that Recognize claimed. A field of an odd
 	// type reads as empty, and a record that it does not know goes to [Sink.Unknown].
-	Decode func(Record, *Sink)
+	Decode func(*Record, *Sink)
 	// NewSession returns the state for one session. It may be nil.
 	NewSession func() Session
 }
@@ -55,7 +55,7 @@ const (
 // Has reports whether s includes any of parts.
 func (s Sight) Has(parts Sight) bool { return s&parts != 0 }
 
-// A Record is one JSON value of the input.
+// A Record is one JSON value of the input. It is lent for the call.
 type Record struct {
 	ndjson.Value
 	// Type is its member "type", if that is a string.

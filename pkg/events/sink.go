@@ -23,8 +23,6 @@ type Sink struct {
 	words    [512]string
 	repeated bool
 
-	// scratch spares short outputs an allocation.
-	scratch  [2 * shortOutput]byte
 	embedded []byte
 	parser   ndjson.Parser
 }

@@ -106,10 +106,9 @@ func (s *Sink) QuotedOutcome(id ndjson.Value, quoted []byte, failed bool) *Outco
 	}
 	switch {
 	case failed, s.Want.Has(WantOutputs | WantSizes), s.Want.Has(WantOutcomes) && len(quoted) <= shortOutput:
-		text, _ := ndjson.Unquote(s.scratch[:0], quoted)
-		s.setOutput(o, string(text))
+		s.setOutput(o, ndjson.Text(quoted))
 	case s.Want.Has(WantOutcomes):
-		o.Lines = CountQuotedLines(quoted)
+		o.Lines = ndjson.CountLines(quoted)
 	}
 	return o
 }
@@ -128,7 +127,10 @@ func (s *Sink) setOutput(o *Outcome, text string) {
 // SetOutput sets Output, and Lines to match.
 func (o *Outcome) SetOutput(text string) {
 	o.Output = text
-	o.Lines = countLines(text)
+	o.Lines = 0
+	if text != "" {
+		o.Lines = strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+	}
 }
 
 // TextOf returns a string, or a list of blocks with each on a line of its own.

@@ -4,14 +4,22 @@ package ndjson
 
 import "github.com/klauspost/cpuid/v2"
 
-var hasAVX2 = cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1)
+var (
+	hasAVX2 = cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1)
+	// VBMI2 is not used, but tells the processors that keep their clock rate under AVX-512.
+	hasAVX512 = hasAVX2 && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512BW, cpuid.AVX512VBMI2)
+)
 
 func markStrings(text []byte, carry uint64, specials, stops []byte) uint64 {
-	if !hasAVX2 {
+	size := len(text) / 8
+	switch {
+	case hasAVX512:
+		return markStringsAVX512(text, carry, specials[:size], stops[:size])
+	case hasAVX2:
+		return markStringsAVX2(text, carry, specials[:size], stops[:size])
+	default:
 		return markStringsPortable(text, carry, specials, stops)
 	}
-	size := len(text) / 8
-	return markStringsAVX2(text, carry, specials[:size], stops[:size])
 }
 
 func markBytes(text []byte, want, ignore byte, marks []byte) {
@@ -24,6 +32,9 @@ func markBytes(text []byte, want, ignore byte, marks []byte) {
 
 //go:noescape
 func markStringsAVX2(text []byte, carry uint64, specials, stops []byte) uint64
+
+//go:noescape
+func markStringsAVX512(text []byte, carry uint64, specials, stops []byte) uint64
 
 //go:noescape
 func markBytesAVX2(text []byte, want, ignore byte, marks []byte)

@@ -34,15 +34,50 @@ GLOBL plainEscapes<>(SB), RODATA|NOPTR, $16
 	VPCMPEQB half, plain, plain; \
 	VPOR     Y8, plain, plain
 
+// BEGIN_STRINGS loads the arguments of markStrings, with the number of blocks in CX.
+#define BEGIN_STRINGS \
+	MOVQ text_base+0(FP), SI; \
+	MOVQ text_len+8(FP), CX; \
+	MOVQ carry+24(FP), DX; \
+	MOVQ specials_base+32(FP), DI; \
+	MOVQ stops_base+56(FP), BX; \
+	MOVQ $0x5555555555555555, R13; \
+	SHRQ $6, CX
+
+// ESCAPED_BY is escapedBy. It replaces the backslashes in R9, and the carry in DX.
+#define ESCAPED_BY \
+	ANDNQ R9, DX, R9; \
+	LEAQ  (DX)(R9*2), R11; \
+	ANDNQ R9, R13, R12; \
+	ANDNQ R12, R11, R12; \
+	XORL  DX, DX; \
+	ADDQ  R12, R9; \
+	SETCS DX; \
+	SHLQ  $1, R9; \
+	XORQ  R13, R9; \
+	ANDQ  R11, R9
+
+// END_BLOCK writes a block's two words and moves on. R8 marks its quotes and
+// control characters, R9 its backslashes, and R10 what makes a plain escape.
+// An escaped byte is a stop unless it is plain; any other, if it is in R8.
+#define END_BLOCK \
+	MOVQ  R8, AX; \
+	ORQ   R9, AX; \
+	MOVQ  AX, (DI); \
+	ESCAPED_BY; \
+	ANDNQ R8, R9, R8; \
+	ANDNQ R9, R10, R9; \
+	ORQ   R9, R8; \
+	MOVQ  R8, (BX); \
+	ADDQ  $64, SI; \
+	ADDQ  $8, DI; \
+	ADDQ  $8, BX; \
+	DECQ  CX
+
 // func markStringsAVX2(text []byte, carry uint64, specials, stops []byte) uint64
 TEXT ·markStringsAVX2(SB), NOSPLIT, $0-88
-	MOVQ text_base+0(FP), SI
-	MOVQ text_len+8(FP), CX
-	MOVQ carry+24(FP), DX
-	MOVQ specials_base+32(FP), DI
-	MOVQ stops_base+56(FP), BX
-	SHRQ $6, CX
-	JZ   done
+	BEGIN_STRINGS
+	JZ done
 
 	VBROADCASTI128 plainEscapes<>(SB), Y11
 	MOVL           $0x22, AX
@@ -51,44 +86,50 @@ TEXT ·markStringsAVX2(SB), NOSPLIT, $0-88
 	SPREAD(X13, Y13)
 	MOVL           $0x1f, AX
 	SPREAD(X14, Y14)
-	MOVQ           $0x5555555555555555, R13
 
 block:
 	VMOVDQU (SI), Y0
 	VMOVDQU 32(SI), Y1
 	COMPARE(Y0, Y2, Y3, Y4)
 	COMPARE(Y1, Y5, Y6, Y7)
-	WORD_OF(Y2, Y5, R8)  // quotes and control characters
-	WORD_OF(Y3, Y6, R9)  // backslashes
-	WORD_OF(Y4, Y7, R10) // characters that make a plain escape
+	WORD_OF(Y2, Y5, R8)
+	WORD_OF(Y3, Y6, R9)
+	WORD_OF(Y4, Y7, R10)
+	END_BLOCK
+	JNZ     block
+	VZEROUPPER
 
-	MOVQ R8, AX
-	ORQ  R9, AX
-	MOVQ AX, (DI)
+done:
+	MOVQ DX, ret+80(FP)
+	RET
 
-	// This is escapedBy, with the result in R9 and the carry in DX.
-	ANDNQ R9, DX, R9
-	LEAQ  (DX)(R9*2), R11 // follows
-	ANDNQ R9, R13, R12
-	ANDNQ R12, R11, R12   // oddStarts
-	XORL  DX, DX
-	ADDQ  R12, R9         // evenRuns
-	SETCS DX
-	SHLQ  $1, R9
-	XORQ  R13, R9
-	ANDQ  R11, R9
+// func markStringsAVX512(text []byte, carry uint64, specials, stops []byte) uint64
+TEXT ·markStringsAVX512(SB), NOSPLIT, $0-88
+	BEGIN_STRINGS
+	JZ done
 
-	// An escaped byte is a stop unless it is plain; any other, if it is in R8.
-	ANDNQ R8, R9, R8
-	ANDNQ R9, R10, R9
-	ORQ   R9, R8
-	MOVQ  R8, (BX)
+	VBROADCASTI32X4 plainEscapes<>(SB), Z11
+	MOVL            $0x22, AX
+	VPBROADCASTB    AX, Z12
+	MOVL            $0x5c, AX
+	VPBROADCASTB    AX, Z13
+	MOVL            $0x20, AX
+	VPBROADCASTB    AX, Z14
 
-	ADDQ $64, SI
-	ADDQ $8, DI
-	ADDQ $8, BX
-	DECQ CX
-	JNZ  block
+block:
+	VMOVDQU8 (SI), Z0
+	VPCMPEQB Z12, Z0, K1
+	VPCMPUB  $1, Z14, Z0, K2 // less than
+	VPCMPEQB Z13, Z0, K3
+	VPSHUFB  Z0, Z11, Z1
+	VPCMPEQB Z0, Z1, K4
+	KORQ     K1, K2, K2
+	KORQ     K1, K4, K4
+	KMOVQ    K2, R8
+	KMOVQ    K3, R9
+	KMOVQ    K4, R10
+	END_BLOCK
+	JNZ      block
 	VZEROUPPER
 
 done:

@@ -25,14 +25,16 @@ func markStringsByByte(text []byte, carry uint64, specials, stops []byte) uint64
 	return 0
 }
 
+var stringMarkers = map[string]func([]byte, uint64, []byte, []byte) uint64{
+	"native": markStrings, "portable": markStringsPortable,
+}
+
 func checkBitmaps(t *testing.T, text []byte, carry uint64) {
 	t.Helper()
 	text = text[:min(len(text), windowSize)]
 	var wantSpecials, wantStops, wantOpeners bitmap
 	wantCarry := markStringsByByte(text, carry, wantSpecials[:], wantStops[:])
-	for name, mark := range map[string]func([]byte, uint64, []byte, []byte) uint64{
-		"native": markStrings, "portable": markStringsPortable,
-	} {
+	for name, mark := range stringMarkers {
 		var specials, stops bitmap
 		if mark(text, carry, specials[:], stops[:]) != wantCarry || specials != wantSpecials || stops != wantStops {
 			t.Fatalf("%s markStrings is wrong on %q with carry %d", name, text, carry)

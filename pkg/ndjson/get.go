@@ -1,6 +1,7 @@
 package ndjson
 
-import "encoding/binary"
+import "unsafe"
+
 
 // A keyTable finds any member of a record that has no more nodes than it has
 // slots, which is nearly every record. It holds the last member in each slot,
@@ -31,7 +32,7 @@ func (v Value) Get(key string) Value {
 	}
 	for at := x.keys[slotOf(int(v.at), len(key), key[0], key[len(key)-1])]; at != 0; {
 		n := &x.nodes[at]
-		if int(n.keyLength) == len(key) && startsWith(x.data[n.keyStart:], key) {
+		if n.hasKey(x.data, key) {
 			return Value{x, int32(at)}
 		}
 		at = n.sameSlot
@@ -52,7 +53,7 @@ func (v Value) search(key string) (found Value) {
 	}
 	for at := first.at; at != 0; {
 		n := &x.nodes[at]
-		if int(n.keyLength) == len(key) && startsWith(x.data[n.keyStart:], key) {
+		if n.hasKey(x.data, key) {
 			found = Value{x, at}
 		}
 		at = n.next
@@ -60,17 +61,7 @@ func (v Value) search(key string) (found Value) {
 	return found
 }
 
-// startsWith compares data with a key that is no longer than it. Two
-// overlapping words cover nearly every key, for less than a call to compare
-// them would cost.
-func startsWith(data []byte, key string) bool {
-	order, k, n := binary.LittleEndian, []byte(key), len(key)
-	switch {
-	case 4 <= n && n <= 8:
-		return order.Uint32(data) == order.Uint32(k) && order.Uint32(data[n-4:]) == order.Uint32(k[n-4:])
-	case 8 < n && n <= 16:
-		return order.Uint64(data) == order.Uint64(k) && order.Uint64(data[n-8:]) == order.Uint64(k[n-8:])
-	default:
-		return string(data[:n]) == key
-	}
+// hasKey compares the key of a member of data. It makes no slice, whose checks would take as long as the rest.
+func (n *node) hasKey(data []byte, key string) bool {
+	return int(n.keyLength) == len(key) && unsafe.String(&data[n.keyStart], len(key)) == key
 }

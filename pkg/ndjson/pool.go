@@ -116,7 +116,7 @@ func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
 // awaitTurn takes the lock. A read of a file is over sooner than a thread can be
 // put to sleep and woken, so it is first waited for awake.
 func (p *pool[T]) awaitTurn() {
-	const tries = 300
+	const tries = 600
 	for range tries {
 		if p.reading.TryLock() {
 			return

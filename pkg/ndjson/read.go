@@ -14,7 +14,7 @@ const (
 	// maxMaxRecord keeps the offsets of an index within 32 bits.
 	maxMaxRecord = math.MaxInt32 - longSize
 	// readSize lets a batch stay in a core's cache while it is worked on.
-	readSize = 128 << 10
+	readSize = 256 << 10
 	// maxWorkers bounds memory; more would only wait for the one reader.
 	maxWorkers = 8
 	// batchesPerWorker lets a worker go on while its results await their turn.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Unquote appends the text that stands between a JSON string's quotes to dst,
@@ -24,6 +25,16 @@ func Unquote(dst, quoted []byte) (_ []byte, ok bool) {
 		dst = utf8.AppendRune(dst, r)
 	}
 	return dst, ok
+}
+
+// Text returns what [Unquote] would append.
+func Text(quoted []byte) string {
+	if isLiteral(quoted) {
+		return string(quoted)
+	}
+	// The text is decoded into the string's own memory, which saves a copy.
+	text, _ := Unquote(make([]byte, 0, len(quoted)), quoted)
+	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 // isLiteral reports whether the quoted text is its own decoding.

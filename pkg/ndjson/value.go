@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 	"strconv"
-	"unsafe"
 )
 
 // Kind is a value's JSON type.
@@ -114,15 +113,7 @@ func (v Value) Quoted() []byte {
 }
 
 // Text returns a copy of a string, decoded as by [Unquote].
-func (v Value) Text() string {
-	quoted := v.Quoted()
-	if isLiteral(quoted) {
-		return string(quoted)
-	}
-	// The text is decoded into the string's own memory, which saves a copy.
-	text, _ := Unquote(make([]byte, 0, len(quoted)), quoted)
-	return unsafe.String(unsafe.SliceData(text), len(text))
-}
+func (v Value) Text() string { return Text(v.Quoted()) }
 
 // Is reports whether the value is the string s.
 func (v Value) Is(s string) bool {

@@ -65,7 +65,7 @@ func (s *search) startsLikeLog(path string) bool {
 		if record.Line > linesToTry && record.Fault != nil {
 			break
 		}
-		r := events.Record{Value: record.Value, Type: record.Value.Get("type").Text()}
+		r := &events.Record{Value: record.Value, Type: record.Value.Get("type").Text()}
 		isOwn := func(dialect *events.Dialect) bool {
 			claim := dialect.Recognize(r)
 			return claim.Fit == events.Own || claim.Fit >= events.Aside && claim.Session.Exists()

@@ -221,7 +221,7 @@ type claim struct{ opens, isSaved bool }
 
 func (s *search) firstClaim(path string) (c claim) {
 	first := firstRecord(path)
-	record := events.Record{Value: first, Type: first.Get("type").Text()}
+	record := &events.Record{Value: first, Type: first.Get("type").Text()}
 	best := events.NoFit
 	for _, dialect := range s.dialects {
 		if own := dialect.Recognize(record); own.Fit > best {

@@ -12,7 +12,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	if r.Type == "stream_event" {
 		return events.Claim{}
 	}
@@ -24,7 +24,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	messages.Begin(r, out)
 	switch r.Type {
 	case "assistant":
@@ -46,7 +46,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeAssistant(r events.Record, out *events.Sink) {
+func decodeAssistant(r *events.Record, out *events.Sink) {
 	message := r.Get("message")
 	reply := message.Get("id").Text()
 	for block := range messages.Assistant(r.Value, reply, out) {
@@ -121,7 +121,7 @@ func reportedChanges(details ndjson.Value, want events.Want) (changes []events.C
 	return changes
 }
 
-func decodeSystem(r events.Record, out *events.Sink) {
+func decodeSystem(r *events.Record, out *events.Sink) {
 	switch subtype := r.Get("subtype"); {
 	case subtype.Is("init"):
 		servers := messages.Init(r, out).Servers
@@ -147,7 +147,7 @@ func correctState(server *events.Server) {
 	}
 }
 
-func decodeResult(r events.Record, out *events.Sink) {
+func decodeResult(r *events.Record, out *events.Sink) {
 	report := messages.Result(r, out)
 	if report.Ending == events.Errored && report.Remedy == events.UnknownRemedy {
 		apierror.Diagnose(report, 0)

@@ -13,7 +13,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func decodeResult(r events.Record, out *events.Sink) {
+func decodeResult(r *events.Record, out *events.Sink) {
 	report := messages.Result(r, out)
 	report.Local = report.Local || r.Get("local_command").Exists()
 	report.Unprompted = r.Get("origin").Get("kind").Is("task-notification")
@@ -33,7 +33,7 @@ func decodeResult(r events.Record, out *events.Sink) {
 	}
 }
 
-func readSpending(report *events.Report, r events.Record, out *events.Sink) {
+func readSpending(report *events.Report, r *events.Record, out *events.Sink) {
 	report.Cost = field.Cost(field.First(r.Value, "total_cost_usd", "total_cost", "cost_usd"))
 	if usage := r.Get("modelUsage"); usage.Exists() {
 		report.Totals = spends(usage, out)
@@ -65,7 +65,7 @@ func spends(byModel ndjson.Value, out *events.Sink) events.Spends {
 
 // weighSuccess looks at how a turn ended that claims success. Of the many
 // reasons, only "completed" means that the work ended by itself.
-func weighSuccess(report *events.Report, r events.Record) {
+func weighSuccess(report *events.Report, r *events.Record) {
 	reason, stop := r.Get("terminal_reason").Text(), r.Get("stop_reason").Text()
 	isBlocked := r.Get("prompt_ending").Get("kind").Is("blocked_by_hook") ||
 		report.Local && strings.Contains(report.Answer, "operation blocked by hook")
@@ -90,7 +90,7 @@ func weighSuccess(report *events.Report, r events.Record) {
 	}
 }
 
-func explainError(report *events.Report, r events.Record) {
+func explainError(report *events.Report, r *events.Record) {
 	reason := r.Get("terminal_reason").Text()
 	// An interrupted run leaves only a note to the agent's own developers.
 	causes := slices.DeleteFunc(strings.Split(report.Error, "; "), func(cause string) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeSaved(r events.Record) events.Claim {
+func recognizeSaved(r *events.Record) events.Claim {
 	session := r.Get("sessionId")
 	switch {
 	case r.Type == "":
@@ -38,7 +38,7 @@ func recognizeSaved(r events.Record) events.Claim {
 
 // isJournalEntry reports whether a record is from the journal of a workflow,
 // which lies among its agents' files.
-func isJournalEntry(r events.Record) bool {
+func isJournalEntry(r *events.Record) bool {
 	switch r.Type {
 	case "launched":
 		return r.Get("inputSha256").Exists()
@@ -49,7 +49,7 @@ func isJournalEntry(r events.Record) bool {
 	}
 }
 
-func decodeSaved(r events.Record, out *events.Sink) {
+func decodeSaved(r *events.Record, out *events.Sink) {
 	switch {
 	case r.Type == "user", r.Type == "assistant":
 		beginRow(r, out)
@@ -85,7 +85,7 @@ func decodeSaved(r events.Record, out *events.Sink) {
 
 // beginRow starts on a row of the conversation. A saved session has no init, but
 // each such row tells as much.
-func beginRow(r events.Record, out *events.Sink) {
+func beginRow(r *events.Record, out *events.Sink) {
 	out.Time = field.Time(r.Get("timestamp"))
 	if out.Once() {
 		out.Add(events.Init).Setup = &events.Setup{Version: r.Get("version").Text(), Dir: r.Get("cwd").Text()}
@@ -101,7 +101,7 @@ func decodeRowMessage(row ndjson.Value, out *events.Sink) {
 	}
 }
 
-func decodeCostState(r events.Record, out *events.Sink) {
+func decodeCostState(r *events.Record, out *events.Sink) {
 	// A fork goes on counting from its parent, whose start time it keeps.
 	bill := &events.Bill{Account: string(field.First(r.Value, "startTime", "sessionId").Raw())}
 	for _, spend := range spends(r.Get("modelUsage"), out) {

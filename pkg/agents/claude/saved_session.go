@@ -53,7 +53,7 @@ func (s *savedSession) noteWorkflow(e *events.Event) {
 
 // addSidechainRow adds an event that says where a row hangs. In versions 1.0
 // only a chain of parents leads from a subagent's row back to its prompt.
-func addSidechainRow(r events.Record, out *events.Sink) {
+func addSidechainRow(r *events.Record, out *events.Sink) {
 	row := events.Block{ID: r.Get("uuid").Text(), Reply: r.Get("parentUuid").Text()}
 	if row.Reply == "" {
 		row.Text = events.TextOf(r.Get("message").Get("content"))

@@ -7,7 +7,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	claim := messages.Claim(r)
 	switch {
 	case claim.Place == events.Opening && r.Get("claude_code_version").Exists():
@@ -23,7 +23,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	if r.Type == "stream_event" {
 		decodePiece(r, out)
 		return
@@ -56,7 +56,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 }
 
 // decodePiece decodes a part of a reply that is still being written.
-func decodePiece(r events.Record, out *events.Sink) {
+func decodePiece(r *events.Record, out *events.Sink) {
 	event := r.Get("event")
 	switch string(event.Get("type").Quoted()) {
 	case "content_block_delta":
@@ -89,7 +89,7 @@ func withdraw(ids ndjson.Value, out *events.Sink) {
 	}
 }
 
-func decodeToolProgress(r events.Record, out *events.Sink) {
+func decodeToolProgress(r *events.Record, out *events.Sink) {
 	if retry := r.Get("subagent_retry"); retry.Exists() {
 		addRetry(retry, retry.Get("error_category"), out)
 		return

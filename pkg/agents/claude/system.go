@@ -12,7 +12,7 @@ import (
 )
 
 // decodeSystem decodes a record of the type system, which is streamed or saved.
-func decodeSystem(r events.Record, out *events.Sink) {
+func decodeSystem(r *events.Record, out *events.Sink) {
 	switch subtype := out.Word(r.Get("subtype")); {
 	case subtype == "init":
 		setup := messages.Init(r, out)
@@ -50,7 +50,7 @@ func decodeSystem(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeDenial(r events.Record, out *events.Sink) {
+func decodeDenial(r *events.Record, out *events.Sink) {
 	out.TaskID = r.Get("agent_id").Text()
 	call := messages.DeniedCall(r.Value, out)
 	e := out.Add(events.Denial)
@@ -58,7 +58,7 @@ func decodeDenial(r events.Record, out *events.Sink) {
 	e.Outcome = &events.Outcome{CallID: call.ID, Status: events.CallDenied, Output: r.Get("message").Text()}
 }
 
-func decodeHook(r events.Record, ongoing bool, out *events.Sink) {
+func decodeHook(r *events.Record, ongoing bool, out *events.Sink) {
 	notice := &events.Notice{Name: r.Get("hook_name").Text(), Status: r.Get("outcome").Text(), Ongoing: ongoing}
 	// A hook that exits with 2 has not failed: that is how it says no.
 	if notice.Status == "error" && r.Get("exit_code").Int() != 2 {
@@ -68,7 +68,7 @@ func decodeHook(r events.Record, ongoing bool, out *events.Sink) {
 	out.Add(events.Hook).Notice = notice
 }
 
-func decodeCompaction(subtype string, r events.Record, out *events.Sink) bool {
+func decodeCompaction(subtype string, r *events.Record, out *events.Sink) bool {
 	var notice events.Notice
 	switch {
 	case subtype == "compact_boundary":
@@ -86,7 +86,7 @@ func decodeCompaction(subtype string, r events.Record, out *events.Sink) bool {
 	return true
 }
 
-func decodeTask(subtype string, r events.Record, out *events.Sink) bool {
+func decodeTask(subtype string, r *events.Record, out *events.Sink) bool {
 	switch subtype {
 	case "task_started":
 		task := messages.Task(events.TaskStart, r.Value, out)

@@ -14,7 +14,7 @@ import (
 // events, since the CLI puts messages of its own among the others. Calls come from
 // the response items, since some have no event.
 
-func recognizeSaved(r events.Record) events.Claim {
+func recognizeSaved(r *events.Record) events.Claim {
 	payload := r.Get("payload")
 	if payload.Kind() != ndjson.Object {
 		return events.Claim{}
@@ -35,7 +35,7 @@ func recognizeSaved(r events.Record) events.Claim {
 
 // claimThread gives a subagent's thread to the session at its root. Where that is
 // not named, it is the session that was read last.
-func claimThread(r events.Record, meta ndjson.Value) events.Claim {
+func claimThread(r *events.Record, meta ndjson.Value) events.Claim {
 	claim := events.Claim{Fit: events.Own, Place: events.Opening, Session: meta.Get("id")}
 	switch named := threadInName(r.Source); {
 	case r.Line > 1 && named != "" && !claim.Session.Is(named):
@@ -60,7 +60,7 @@ func parentThread(meta ndjson.Value) ndjson.Value {
 	return field.Either(meta.Get("parent_thread_id"), spawning(meta).Get("parent_thread_id"))
 }
 
-func decodeSaved(r events.Record, out *events.Sink) {
+func decodeSaved(r *events.Record, out *events.Sink) {
 	out.Time = field.Time(r.Get("timestamp"))
 	before := len(out.Events())
 	switch payload := r.Get("payload"); r.Type {

@@ -10,7 +10,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	switch r.Type {
 	case "thread.started":
 		return events.Claim{Fit: events.Own, Place: events.Opening, Session: r.Get("thread_id")}
@@ -27,7 +27,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return events.Claim{}
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	switch r.Type {
 	case "thread.started":
 		out.Add(events.Init).Setup = new(events.Setup)

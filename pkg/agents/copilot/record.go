@@ -11,7 +11,7 @@ import (
 // This file holds what the stream and a saved session have in common, which is most of their records.
 
 // fit says how well a record fits either of them.
-func fit(r events.Record) events.Fit {
+func fit(r *events.Record) events.Fit {
 	if r.Get("data").Kind() != ndjson.Object {
 		return events.NoFit
 	}
@@ -53,7 +53,7 @@ func isQuiet(kind string) bool {
 
 // begin reads the envelope, and returns the data in it. Most records are
 // ignored, so it is called only for those that give an event.
-func begin(r events.Record, out *events.Sink) ndjson.Value {
+func begin(r *events.Record, out *events.Sink) ndjson.Value {
 	data := r.Get("data")
 	out.Time = field.Time(r.Get("timestamp"))
 	out.TaskID = out.Word(r.Get("agentId"))
@@ -63,7 +63,7 @@ func begin(r events.Record, out *events.Sink) ndjson.Value {
 	return data
 }
 
-func decodeRecord(r events.Record, out *events.Sink) {
+func decodeRecord(r *events.Record, out *events.Sink) {
 	switch r.Type {
 	case "user.message":
 		decodePrompt(r, begin(r, out), out)
@@ -115,7 +115,7 @@ func decodeRecord(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodePrompt(r events.Record, data ndjson.Value, out *events.Sink) {
+func decodePrompt(r *events.Record, data ndjson.Value, out *events.Sink) {
 	// The CLI prompts the main agent too: with a skill's text, or to go on.
 	source := data.Get("source")
 	if out.IsMain() && (source.Exists() && !source.Is("user") || data.Get("isAutopilotContinuation").True()) {
@@ -140,7 +140,7 @@ func decodeMessage(data ndjson.Value, out *events.Sink) {
 	}
 }
 
-func decodeSubagent(r events.Record, out *events.Sink) {
+func decodeSubagent(r *events.Record, out *events.Sink) {
 	// It is about a subagent, and not from one.
 	out.Time = field.Time(r.Get("timestamp"))
 	data := r.Get("data")

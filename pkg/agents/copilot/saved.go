@@ -4,7 +4,7 @@ import (
 	"github.com/streamq/streamq/pkg/events"
 )
 
-func recognizeSaved(r events.Record) events.Claim {
+func recognizeSaved(r *events.Record) events.Claim {
 	if id := r.Get("data").Get("sessionId"); r.Type == "session.start" && id.Exists() {
 		return events.Claim{Fit: events.Own, Place: events.Opening, Session: id}
 	}
@@ -14,7 +14,7 @@ func recognizeSaved(r events.Record) events.Claim {
 	return events.Claim{Fit: fit(r)}
 }
 
-func decodeSaved(r events.Record, out *events.Sink) {
+func decodeSaved(r *events.Record, out *events.Sink) {
 	switch r.Type {
 	case "session.start":
 		data := begin(r, out)

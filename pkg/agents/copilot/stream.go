@@ -10,7 +10,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	if r.Type == "result" {
 		id := r.Get("sessionId")
 		if id.Exists() && !r.Get("subtype").Exists() && field.First(r.Value, "exitCode", "usage").Exists() {
@@ -33,7 +33,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	switch r.Type {
 	case "assistant.message_delta":
 		decodeDelta(r, events.TextDelta, out)
@@ -66,7 +66,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeDelta(r events.Record, kind events.Kind, out *events.Sink) {
+func decodeDelta(r *events.Record, kind events.Kind, out *events.Sink) {
 	if out.Want.Has(events.WantDeltas) {
 		out.Block(kind, events.Block{Text: begin(r, out).Get("deltaContent").Text()})
 	}
@@ -118,7 +118,7 @@ func reportOnError(data ndjson.Value) *events.Report {
 }
 
 // decodeStop decodes the records that may tell of an early end, which the result then calls a success.
-func decodeStop(r events.Record, out *events.Sink) {
+func decodeStop(r *events.Record, out *events.Sink) {
 	data := begin(r, out)
 	reason := data.Get("reason").Text()
 	report := new(events.Report)
@@ -138,7 +138,7 @@ func decodeStop(r events.Record, out *events.Sink) {
 }
 
 // decodeResult leaves out the durations, which for a resumed session include its earlier runs.
-func decodeResult(r events.Record, out *events.Sink) {
+func decodeResult(r *events.Record, out *events.Sink) {
 	out.Time = field.Time(r.Get("timestamp"))
 	report := &events.Report{ID: r.Get("timestamp").Text()}
 	if code := r.Get("exitCode"); code.Kind() != ndjson.Number {

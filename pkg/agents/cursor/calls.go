@@ -12,7 +12,7 @@ import (
 
 // decodeCall decodes the start or the end of a call. The end gives the call again,
 // for a log that lacks its start.
-func decodeCall(r events.Record, out *events.Sink) {
+func decodeCall(r *events.Record, out *events.Sink) {
 	name, body := findTool(r.Get("tool_call"))
 	isCompleted := r.Get("subtype").Is("completed")
 	if name == "" || !isCompleted && !r.Get("subtype").Is("started") {

@@ -8,7 +8,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	if r.Type == "stream_event" {
 		return events.Claim{}
 	}
@@ -20,7 +20,7 @@ func recognizeStream(r events.Record) events.Claim {
 }
 
 // isOwn goes by what others who use this envelope have, as well as by what they lack.
-func isOwn(r events.Record) bool {
+func isOwn(r *events.Record) bool {
 	switch r.Type {
 	case "tool_call":
 		return r.Get("tool_call").Kind() == ndjson.Object
@@ -36,7 +36,7 @@ func isOwn(r events.Record) bool {
 	}
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	out.Time = field.UnixMillis(r.Get("timestamp_ms"))
 	switch r.Type {
 	case "assistant":
@@ -63,7 +63,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeAssistant(r events.Record, out *events.Sink) {
+func decodeAssistant(r *events.Record, out *events.Sink) {
 	reply := out.Word(r.Get("model_call_id"))
 	if reply != "" || !r.Get("timestamp_ms").Exists() {
 		for block := range messages.Assistant(r.Value, reply, out) {
@@ -80,7 +80,7 @@ func decodeAssistant(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeThinking(r events.Record, out *events.Sink) {
+func decodeThinking(r *events.Record, out *events.Sink) {
 	switch {
 	case !out.Want.Has(events.WantThinking):
 	case r.Get("subtype").Is("completed"):
@@ -98,7 +98,7 @@ func addDelta(kind events.Kind, text ndjson.Value, out *events.Sink) {
 	}
 }
 
-func decodeResult(r events.Record, out *events.Sink) {
+func decodeResult(r *events.Record, out *events.Sink) {
 	report := messages.Result(r, out)
 	report.ID = r.Get("request_id").Text()
 	report.AllText = true

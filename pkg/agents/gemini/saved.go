@@ -17,7 +17,7 @@ import (
 // older releases one document. Changes that remove or rewrite messages are not
 // applied, as those were said and paid for all the same.
 
-func recognizeSaved(r events.Record) events.Claim {
+func recognizeSaved(r *events.Record) events.Claim {
 	switch r.Type {
 	case "":
 		if isHeader(r.Value) {
@@ -40,7 +40,7 @@ func isHeader(v ndjson.Value) bool {
 
 // claimHeader gives a subagent to the session that its folder is named for, or
 // else to the one that was read last.
-func claimHeader(r events.Record) events.Claim {
+func claimHeader(r *events.Record) events.Claim {
 	claim := events.Claim{Fit: events.Own, Place: events.Opening, Session: r.Get("sessionId")}
 	if !r.Get("kind").Is("subagent") {
 		return claim
@@ -53,7 +53,7 @@ func claimHeader(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeSaved(r events.Record, out *events.Sink) {
+func decodeSaved(r *events.Record, out *events.Sink) {
 	before := len(out.Events())
 	switch changed := r.Get("$set"); {
 	case r.Type != "":

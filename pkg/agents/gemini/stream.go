@@ -7,7 +7,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	claim := events.Claim{Fit: events.Own}
 	var fits bool
 	switch r.Type {
@@ -36,7 +36,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	out.Time = field.Time(r.Get("timestamp"))
 	switch r.Type {
 	case "init":
@@ -64,7 +64,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeToolResult(r events.Record, out *events.Sink) {
+func decodeToolResult(r *events.Record, out *events.Sink) {
 	failure := r.Get("error")
 	output := field.Either(failure.Get("message"), r.Get("output"))
 	// A failing command is a success here, with a code only if it was silent.
@@ -82,7 +82,7 @@ func decodeToolResult(r events.Record, out *events.Sink) {
 }
 
 // decodeResult decodes the stream's result, or the one object of -o json.
-func decodeResult(r events.Record, out *events.Sink) {
+func decodeResult(r *events.Record, out *events.Sink) {
 	stats := r.Get("stats")
 	report := &events.Report{
 		ID:       r.Get("timestamp").Text(),

@@ -12,7 +12,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	claim := events.Claim{Fit: events.Own, Session: r.Get("sessionID")}
 	if claim.Session.Kind() != ndjson.String || !r.Get("timestamp").Exists() {
 		return events.Claim{}
@@ -25,7 +25,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	out.Time = field.UnixMillis(r.Get("timestamp"))
 	part := r.Get("part")
 	switch r.Type {
@@ -52,7 +52,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 }
 
 // decodeText decodes the model's text, or that with which the CLI prompts it.
-func decodeText(r events.Record, part ndjson.Value, out *events.Sink) {
+func decodeText(r *events.Record, part ndjson.Value, out *events.Sink) {
 	text := part.Get("text")
 	switch {
 	case !part.Get("synthetic").True():
@@ -114,7 +114,7 @@ func errorMessage(failure ndjson.Value) string {
 }
 
 // decodeError gives a failure, and the result that holds if no step follows.
-func decodeError(r events.Record, out *events.Sink) {
+func decodeError(r *events.Record, out *events.Sink) {
 	failure := r.Get("error")
 	details := field.Either(failure.Get("data"), failure)
 	name := field.First(failure, "name", "type").Text()

@@ -8,7 +8,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	claim := events.Claim{Fit: events.Own}
 	var fits bool
 	switch r.Type {
@@ -37,7 +37,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	switch r.Type {
 	case "message_update":
 		decodeDelta(r, out)
@@ -74,7 +74,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 }
 
 // decodeFrame decodes the records that begin and end a process, a turn or an attempt.
-func decodeFrame(r events.Record, out *events.Sink) {
+func decodeFrame(r *events.Record, out *events.Sink) {
 	switch {
 	case r.Type == "session":
 		// Its time is when the session was made, which for a resumed one is long ago.
@@ -94,7 +94,7 @@ func decodeFrame(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeDelta(r events.Record, out *events.Sink) {
+func decodeDelta(r *events.Record, out *events.Sink) {
 	if !out.Want.Has(events.WantDeltas) {
 		return
 	}
@@ -107,7 +107,7 @@ func decodeDelta(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeMessageEnd(r events.Record, out *events.Sink) {
+func decodeMessageEnd(r *events.Record, out *events.Sink) {
 	message := r.Get("message")
 	switch role := message.Get("role"); {
 	case role.Is("user"):
@@ -128,7 +128,7 @@ func decodeMessageEnd(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeCompaction(r events.Record, out *events.Sink) {
+func decodeCompaction(r *events.Record, out *events.Sink) {
 	result := r.Get("result")
 	e := out.Add(events.Compaction)
 	e.Notice = &events.Notice{

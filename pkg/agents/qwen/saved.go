@@ -8,7 +8,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeSaved(r events.Record) events.Claim {
+func recognizeSaved(r *events.Record) events.Claim {
 	if parent := r.Get("parentSessionId"); r.Type == "" && parent.Exists() && messages.IsTaskFile(r) {
 		return events.Claim{Fit: events.Own, Session: parent}
 	}
@@ -23,7 +23,7 @@ func recognizeSaved(r events.Record) events.Claim {
 	return claim
 }
 
-func decodeSaved(r events.Record, out *events.Sink) {
+func decodeSaved(r *events.Record, out *events.Sink) {
 	if r.Type == "" {
 		messages.TaskFile(r, out)
 		return
@@ -47,7 +47,7 @@ func decodeSaved(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodePart(r events.Record, part ndjson.Value, reply string, out *events.Sink) {
+func decodePart(r *events.Record, part ndjson.Value, reply string, out *events.Sink) {
 	text, call, result := part.Get("text"), part.Get("functionCall"), part.Get("functionResponse")
 	switch {
 	case call.Exists():
@@ -69,7 +69,7 @@ func decodePart(r events.Record, part ndjson.Value, reply string, out *events.Si
 
 // decodeSavedUsage decodes both accounts that a session keeps. Only the telemetry
 // has every request, so the session drops the other where there is some.
-func decodeSavedUsage(r events.Record, reply string, out *events.Sink) {
+func decodeSavedUsage(r *events.Record, reply string, out *events.Sink) {
 	usage := events.Usage{Reply: reply}
 	if m := r.Get("usageMetadata"); m.Exists() {
 		usage.Model = out.Word(r.Get("model"))

@@ -10,7 +10,7 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-func recognizeStream(r events.Record) events.Claim {
+func recognizeStream(r *events.Record) events.Claim {
 	claim := messages.Claim(r)
 	if claim.Fit == events.Shared && r.Type != "stream_event" && isOwn(r) {
 		claim.Fit = events.Own
@@ -18,7 +18,7 @@ func recognizeStream(r events.Record) events.Claim {
 	return claim
 }
 
-func isOwn(r events.Record) bool {
+func isOwn(r *events.Record) bool {
 	switch r.Type {
 	case "system":
 		return r.Get("qwen_code_version").Exists() || r.Get("data").Kind() == ndjson.Object && !startsDual(r)
@@ -34,7 +34,7 @@ func isOwn(r events.Record) bool {
 }
 
 // recognizeDual tells Dual Output by its first record. The rest are the stream's.
-func recognizeDual(r events.Record) events.Claim {
+func recognizeDual(r *events.Record) events.Claim {
 	claim := messages.Claim(r)
 	if claim.Fit == events.Shared && startsDual(r) {
 		claim.Fit = events.Own
@@ -43,11 +43,11 @@ func recognizeDual(r events.Record) events.Claim {
 	return claim
 }
 
-func startsDual(r events.Record) bool {
+func startsDual(r *events.Record) bool {
 	return r.Type == "system" && r.Get("subtype").Is("session_start")
 }
 
-func decodeStream(r events.Record, out *events.Sink) {
+func decodeStream(r *events.Record, out *events.Sink) {
 	if r.Type == "stream_event" {
 		decodePiece(r, out)
 		return
@@ -67,7 +67,7 @@ func decodeStream(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodePiece(r events.Record, out *events.Sink) {
+func decodePiece(r *events.Record, out *events.Sink) {
 	event := r.Get("event")
 	switch string(event.Get("type").Quoted()) {
 	case "content_block_delta":
@@ -86,7 +86,7 @@ func decodePiece(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeAssistant(r events.Record, out *events.Sink) {
+func decodeAssistant(r *events.Record, out *events.Sink) {
 	message := r.Get("message")
 	reply := message.Get("id").Text()
 	first := len(out.Events())
@@ -107,7 +107,7 @@ func decodeAssistant(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeUser(r events.Record, out *events.Sink) {
+func decodeUser(r *events.Record, out *events.Sink) {
 	for part := range messages.User(r.Value) {
 		if part.Kind() != ndjson.String {
 			addOutcome(part.Get("tool_use_id"), part.Get("content"), part.Get("is_error").True(), out)
@@ -117,7 +117,7 @@ func decodeUser(r events.Record, out *events.Sink) {
 	}
 }
 
-func decodeSystem(r events.Record, out *events.Sink) {
+func decodeSystem(r *events.Record, out *events.Sink) {
 	switch data := r.Get("data"); out.Word(r.Get("subtype")) {
 	case "init":
 		messages.Init(r, out).Version = r.Get("qwen_code_version").Text()
@@ -152,7 +152,7 @@ func decodeSystem(r events.Record, out *events.Sink) {
 }
 
 // decodeResult reads usage as that of the whole session, subagents included.
-func decodeResult(r events.Record, out *events.Sink) {
+func decodeResult(r *events.Record, out *events.Sink) {
 	report := messages.Result(r, out)
 	whole := report.Own
 	report.Own = events.Tokens{}

@@ -11,7 +11,7 @@ import (
 )
 
 // Claim says whether a record is of the shared stream. It never claims one as its own.
-func Claim(r events.Record) events.Claim {
+func Claim(r *events.Record) events.Claim {
 	claim := events.Claim{Fit: events.Shared, Session: r.Get("session_id")}
 	switch r.Type {
 	case "stream_event":
@@ -42,13 +42,13 @@ func Claim(r events.Record) events.Claim {
 }
 
 // Begin reads the envelope's time and parent.
-func Begin(r events.Record, out *events.Sink) {
+func Begin(r *events.Record, out *events.Sink) {
 	out.Time = field.Time(field.First(r.Value, "timestamp", "written_at"))
 	out.ParentCall = out.Word(r.Get("parent_tool_use_id"))
 }
 
 // Other takes a record of a type that the agent's own dialect has no use for.
-func Other(r events.Record, out *events.Sink) {
+func Other(r *events.Record, out *events.Sink) {
 	if Claim(r).Fit == events.Unfamiliar {
 		out.Unknown(r.Value)
 	} else {
@@ -57,7 +57,7 @@ func Other(r events.Record, out *events.Sink) {
 }
 
 // Init adds the event for an init, and returns its setup.
-func Init(r events.Record, out *events.Sink) *events.Setup {
+func Init(r *events.Record, out *events.Sink) *events.Setup {
 	setup := &events.Setup{
 		Model:        r.Get("model").Text(),
 		Dir:          r.Get("cwd").Text(),

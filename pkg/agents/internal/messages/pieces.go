@@ -13,7 +13,7 @@ import (
 
 // Delta decodes a content_block_delta. These are most of a stream's records, and
 // few commands want them, so the envelope is read last.
-func Delta(r events.Record, event ndjson.Value, out *events.Sink) {
+func Delta(r *events.Record, event ndjson.Value, out *events.Sink) {
 	if !out.Want.Has(events.WantDeltas) {
 		return
 	}

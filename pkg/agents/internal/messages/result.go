@@ -12,7 +12,7 @@ import (
 
 // Result adds the event for a result, and returns its report. A success is only
 // [events.Claimed], and an error that names no cause has an empty Error.
-func Result(r events.Record, out *events.Sink) *events.Report {
+func Result(r *events.Record, out *events.Sink) *events.Report {
 	report := &events.Report{
 		ID:       r.Get("uuid").Text(),
 		Answer:   r.Get("result").Text(),
@@ -41,7 +41,7 @@ func Result(r events.Record, out *events.Sink) *events.Report {
 	return report
 }
 
-func fail(report *events.Report, r events.Record, subtype string) {
+func fail(report *events.Report, r *events.Record, subtype string) {
 	var texts []string
 	for entry := range r.Get("errors").Elements() {
 		if text := field.Message(entry); text != "" {

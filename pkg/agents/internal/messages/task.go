@@ -58,12 +58,12 @@ func Tag(text, name string) string {
 
 // IsTaskFile reports whether a record is the small file that stands beside a
 // saved subagent's rows, and says which call started it.
-func IsTaskFile(r events.Record) bool {
+func IsTaskFile(r *events.Record) bool {
 	return r.Type == "" && r.Get("agentType").Kind() == ndjson.String
 }
 
 // TaskFile adds the event for such a file, which a [PendingTask] has to complete.
-func TaskFile(r events.Record, out *events.Sink) {
+func TaskFile(r *events.Record, out *events.Sink) {
 	out.Add(events.TaskStart).Task = &events.Task{
 		CallID:      r.Get("toolUseId").Text(),
 		ParentID:    r.Get("parentAgentId").Text(),

@@ -24,7 +24,7 @@ func Write(contentKey string, pathKeys ...string) events.Tool {
 func Written(path string, content ndjson.Value, want events.Want) events.Change {
 	change := events.Change{Path: path, Action: events.FileWritten, Counted: content.Kind() == ndjson.String}
 	if !change.Counted || !want.Has(events.WantOutputs) {
-		change.Added = events.CountQuotedLines(content.Quoted())
+		change.Added = ndjson.CountLines(content.Quoted())
 		return change
 	}
 	change.After = new(content.Text())

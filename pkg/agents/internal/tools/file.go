@@ -8,7 +8,7 @@ import (
 // Deleted returns the change that removes a file, whose text may not be given.
 func Deleted(path string, content ndjson.Value, want events.Want) events.Change {
 	change := events.Change{Path: path, Action: events.FileDeleted, Counted: content.Kind() == ndjson.String}
-	change.Removed = events.CountQuotedLines(content.Quoted())
+	change.Removed = ndjson.CountLines(content.Quoted())
 	if change.Counted && want.Has(events.WantOutputs) {
 		change.Before = new(content.Text())
 		change.Hunks = []events.Hunk{{OldStart: 1, Lines: signed(nil, "-", splitLines(*change.Before))}}
