@@ -62,7 +62,13 @@ type Spend struct {
 
 // Plus returns s with the tokens and cost of more added.
 func (s Spend) Plus(more Spend) Spend {
-	return Spend{s.Model, s.Tokens.Plus(more.Tokens), s.Cost.Plus(more.Cost)}
+	s.add(&more)
+	return s
+}
+
+func (s *Spend) add(more *Spend) {
+	s.Tokens = s.Tokens.Plus(more.Tokens)
+	s.Cost = s.Cost.Plus(more.Cost)
 }
 
 // Spends hold one [Spend] for each model.
@@ -84,9 +90,9 @@ const maxModels = 200
 // Add adds more to the spend of its model, and returns that model. Models past
 // the first 200 count as one without a name.
 func (s *Spends) Add(more Spend) string {
-	for i, spend := range *s {
-		if spend.Model == more.Model {
-			(*s)[i] = spend.Plus(more)
+	for i := range *s {
+		if spend := &(*s)[i]; spend.Model == more.Model {
+			spend.add(&more)
 			return more.Model
 		}
 	}
@@ -100,8 +106,16 @@ func (s *Spends) Add(more Spend) string {
 
 // Sum returns the spend of all the models together.
 func (s Spends) Sum() (total Spend) {
-	for _, spend := range s {
-		total = total.Plus(spend)
+	for i := range s {
+		total.add(&s[i])
+	}
+	return total
+}
+
+// Tokens returns those of all the models together.
+func (s Spends) Tokens() (total Tokens) {
+	for i := range s {
+		total = total.Plus(s[i].Tokens)
 	}
 	return total
 }

@@ -23,15 +23,17 @@ func (t trial) needLoad(sights events.Sight) {
 }
 
 // loaded returns the setup of an init that lists what was loaded, and else an empty one.
-func (t trial) loaded(sights events.Sight) events.Setup {
+func (t trial) loaded(sights events.Sight) *events.Setup {
 	if t.atEnd() {
 		t.needLoad(sights)
 	}
 	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(sights) {
-		return *t.Event.Setup
+		return t.Event.Setup
 	}
-	return events.Setup{}
+	return &nothingLoaded
 }
+
+var nothingLoaded events.Setup
 
 func testPlugins(t trial) {
 	if t.saw(events.PluginInstall) && t.Event.Notice.Trouble {
@@ -65,7 +67,7 @@ func testServersNotReady(t trial) {
 	t.findServers(t.loaded(showsServers), events.ServerWaiting, "Its tools may be missing. Insist on it with --require-mcp.")
 }
 
-func (t trial) findServers(setup events.Setup, state events.ServerState, advice string) {
+func (t trial) findServers(setup *events.Setup, state events.ServerState, advice string) {
 	for _, server := range setup.Servers {
 		if server.State == state {
 			message := "MCP server " + server.Name + " has the status " + server.Status

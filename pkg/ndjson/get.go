@@ -2,7 +2,6 @@ package ndjson
 
 import "unsafe"
 
-
 // A keyTable finds any member of a record that has no more nodes than it has
 // slots, which is nearly every record. It holds the last member in each slot,
 // and the nodes lead from there to the earlier ones. A slot is a hash of the key

@@ -79,7 +79,7 @@ func (f *fold) endCommand(r *Run, c *command, status events.TaskStatus) {
 	if c.call != nil {
 		c.call.BackgroundStatus = status
 		s.awaitsTurn = status != Unfinished && !r.Unclosed()
-		f.emit(Update{Kind: BackgroundEnded, Run: r, Agent: c.call.Agent, Call: c.call})
+		f.emitCall(BackgroundEnded, r, c.call)
 	}
 }
 
@@ -116,6 +116,6 @@ func (f *fold) closeCommands(r *Run) {
 	sortByStart(left)
 	for _, call := range slices.Compact(left) {
 		call.BackgroundStatus = Unfinished
-		f.emit(Update{Kind: BackgroundEnded, Run: r, Agent: call.Agent, Call: call})
+		f.emitCall(BackgroundEnded, r, call)
 	}
 }

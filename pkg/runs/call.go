@@ -66,7 +66,7 @@ func (r *Run) OpenCalls() (open []*Call) {
 			open = append(open, c)
 		}
 	}
-	slices.SortFunc(open, func(a, b *Call) int { return cmp.Compare(a.number, b.number) })
+	sortByStart(open)
 	return open
 }
 
@@ -97,7 +97,8 @@ func (s *calls) remove(c *Call) {
 }
 
 func (f *fold) newCall(r *Run, agent *Agent, request *events.Call) *Call {
-	c := &Call{Call: *request, Target: request.Subject, Agent: agent, Source: f.event.Source, Line: f.event.Line}
+	c := &Call{Target: request.Subject, Agent: agent, Source: f.event.Source, Line: f.event.Line}
+	c.Call = *request
 	c.Started = f.now
 	c.startTimed = f.timed
 	c.Outcome.Status = events.CallUnfinished
@@ -215,7 +216,7 @@ func (f *fold) endCall(r *Run, c *Call) {
 	if c.Agent.Current == c {
 		c.Agent.Current = nil
 	}
-	f.emit(Update{Kind: CallEnded, Run: r, Agent: c.Agent, Call: c})
+	f.emitCall(CallEnded, r, c)
 	if c.Outcome.Status == events.CallDenied {
 		f.reportDenial(r, c)
 	}
@@ -224,20 +225,14 @@ func (f *fold) endCall(r *Run, c *Call) {
 func (f *fold) closeCalls(r *Run) {
 	s := &r.state
 	f.settleDenials(r, nil)
-	var left []*Call
-	for _, c := range s.open {
-		for ; c != nil; c = c.twin {
-			left = append(left, c)
-		}
-	}
-	sortByStart(left)
-	for _, c := range left {
+	for _, c := range r.OpenCalls() {
 		if c.denied {
 			c.Outcome.Status = events.CallDenied
 		}
 		f.endCall(r, c)
 	}
-	s.open = nil
+	clear(s.open)
+	f.spareCalls, s.open = s.open, nil
 	for id := range s.early {
 		if !s.deniedIDs[id] {
 			s.noteGap(Gap{Kind: UnshownCalls, Line: r.Line})

@@ -71,7 +71,7 @@ func (f *fold) take(e *events.Event) {
 		f.releaseWhere(func(t *turnTrace) bool { return t.group == e.Group })
 		f.event = e
 		f.endSource(e.Group)
-		f.emit(Update{Kind: Observed})
+		f.emit(Observed, nil, nil)
 	case e.Kind == events.Pause:
 		f.pause(e)
 	case e.Kind == events.SessionEnd:

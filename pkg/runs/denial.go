@@ -82,5 +82,5 @@ func (f *fold) reportDenial(r *Run, c *Call) {
 	if c.Hidden && r.Story != nil {
 		r.Story.addCall(c)
 	}
-	f.emit(Update{Kind: CallDenied, Run: r, Agent: c.Agent, Call: c})
+	f.emitCall(CallDenied, r, c)
 }

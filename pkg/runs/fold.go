@@ -12,10 +12,10 @@ const searchLimit = 500
 
 // A fold applies events to their runs, and tells of each change.
 type fold struct {
-	options       Options
-	yield         func(*Update, error) bool
-	stopped       bool
-	update, inner Update
+	options          Options
+	yield            func(*Update, error) bool
+	stopped          bool
+	update, repeated Update
 
 	// event is the one in hand, and now its time or else its run's latest.
 	event *events.Event
@@ -28,25 +28,13 @@ type fold struct {
 	history   history
 	copies    copies
 	processes map[string]*process
-	// spareEntries is the storage of an ended run's ledger, for the next run's.
+	// These are an ended run's storage for its ledger and its open calls, for the next run.
 	spareEntries []entry
+	spareCalls   map[string]*Call
 }
 
 func newFold(options Options, yield func(*Update, error) bool) *fold {
 	return &fold{options: options, yield: yield}
-}
-
-func (f *fold) emit(u Update) {
-	u.Event = f.event
-	if u.Time.IsZero() {
-		u.Time = f.now
-	}
-	if u.Run != nil && u.Run.state.repeats {
-		f.inner = u
-		u = Update{Kind: Repeated, Inner: &f.inner}
-	}
-	f.update = u
-	f.stopped = f.stopped || !f.yield(&f.update, nil)
 }
 
 // apply folds an event that is no copy of an earlier one.
@@ -55,53 +43,55 @@ func (f *fold) apply(e *events.Event) {
 	r := f.runOf(e)
 	if r == nil {
 		f.now = e.Time
-		f.emit(Update{Kind: Observed})
+		f.emit(Observed, nil, nil)
 		return
 	}
 	if r.isCutOff(e) {
 		r.noteUnread(e)
 		return
 	}
-	u := Update{Kind: Observed, Run: r}
-	switch e.Kind {
-	case events.Other, events.Noise, events.Damage:
+	if e.Kind == events.Other || e.Kind == events.Noise || e.Kind == events.Damage {
 		r.noteUnread(e)
-	default:
-		if e.Undercounted {
-			r.noteUnread(e)
-		}
-		f.tick(r, e)
-		u.Agent = f.agentOf(r, e)
-		f.applyStep(r, e, &u)
-		r.noteActivity(e, &u)
-		if r.Story != nil {
-			f.tell(r, e, &u)
-		}
+		f.emit(Observed, r, nil)
+		return
 	}
-	f.emit(u)
+	if e.Undercounted {
+		r.noteUnread(e)
+	}
+	f.tick(r, e)
+	agent, call := f.applyStep(r, e)
+	u := f.prepare(Observed, r, agent)
+	u.Call = call
+	r.noteActivity(e, u)
+	if r.Story != nil {
+		f.tell(r, e, u)
+	}
+	f.send(u)
 	if e.Kind == events.ToolCall && len(r.state.early) > 0 && r.Dialect.Saved {
 		f.takeEarlyOutcome(r, e.Call.ID)
 	}
 }
 
-func (f *fold) applyStep(r *Run, e *events.Event, u *Update) {
+// applyStep returns whom an event is about, and which call if any.
+func (f *fold) applyStep(r *Run, e *events.Event) (agent *Agent, call *Call) {
+	agent = f.agentOf(r, e)
 	switch e.Kind {
 	case events.Init:
 		f.beginTurn(r, e.Setup)
 	case events.Result:
-		f.endTurn(r, u.Agent, e.Report)
+		f.endTurn(r, agent, e.Report)
 	case events.ToolCall:
-		u.Call = f.startCall(r, u.Agent, e.Call)
+		call = f.startCall(r, agent, e.Call)
 	case events.ToolResult:
-		u.Call = f.takeOutcome(r, u.Agent, e.Outcome)
+		call = f.takeOutcome(r, agent, e.Outcome)
 	case events.ToolProgress:
-		u.Call = r.state.openCall(u.Agent, e.Outcome.CallID)
+		call = r.state.openCall(agent, e.Outcome.CallID)
 	case events.Denial:
-		u.Call = f.noteDenial(r, u.Agent, e.Call, e.Outcome.Output)
+		call = f.noteDenial(r, agent, e.Call, e.Outcome.Output)
 	case events.TaskStart, events.TaskProgress, events.TaskEnd:
-		u.Agent = f.applyTask(r, e)
+		agent = f.applyTask(r, e)
 	case events.ReplyUsage:
-		f.countReply(r, u.Agent, e.Usage)
+		f.countReply(r, agent, e.Usage)
 	case events.RunningCost:
 		f.noteBill(r, e.Bill)
 	case events.PlanUpdate:
@@ -115,8 +105,9 @@ func (f *fold) applyStep(r *Run, e *events.Event, u *Update) {
 	case events.Fallback:
 		r.Model = e.Notice.Name
 	default:
-		f.applyText(r, u.Agent, e)
+		f.applyText(r, agent, e)
 	}
+	return agent, call
 }
 
 // noteUnread records input in a run that may have held a step or tokens.

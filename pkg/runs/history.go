@@ -2,6 +2,7 @@ package runs
 
 import (
 	"hash/maphash"
+	"time"
 
 	"github.com/streamq/streamq/pkg/events"
 )
@@ -188,7 +189,7 @@ func (f *fold) closeFigures(r *Run) {
 	second.counted = fuller
 	s.allLogged = logged.prompts >= saved.prompts
 	if correction.Tokens != (events.Tokens{}) || correction.Cost.USD != 0 {
-		f.emit(Update{Kind: Spent, Run: r, Spend: correction})
+		f.emitSpend(r, correction, time.Time{})
 	}
 }
 

@@ -19,6 +19,9 @@ func mix(a, b uint64) uint64 {
 // hashText looks at no more than is needed to tell texts apart.
 func hashText(text string) uint64 {
 	const enough = 256
+	if text == "" {
+		return 0
+	}
 	return maphash.String(seed, text[:min(len(text), enough)]) + uint64(len(text))
 }
 
@@ -46,8 +49,7 @@ func identify(e *events.Event) (id identity, unique bool) {
 		id = mix(uint64(e.Attempt.Number), uint64(e.Attempt.Delay))
 	case events.Result:
 		r := e.Report
-		tokens := r.Own.Plus(r.Totals.Sum().Tokens).Plus(r.Fresh.Sum().Tokens)
-		id = mix(hashText(r.Answer)+hashText(r.Error), mix(uint64(r.Duration), uint64(tokens.Total())))
+		id = mix(hashText(r.Answer)+hashText(r.Error), mix(uint64(r.Duration), uint64(allTokens(r).Total())))
 		id, unique = mix(id, hashText(r.ID)), r.ID != ""
 	default:
 		return 0, false

@@ -189,7 +189,7 @@ func (f *fold) spend(r *Run, spend events.Spend, at time.Time) {
 	spend.Model = r.Usage.add(spend)
 	// What a second record of a run adds is known only at its end.
 	if (spend.Tokens.Total() > 0 || spend.Cost.USD != 0) && !r.state.repeats {
-		f.emit(Update{Kind: Spent, Run: r, Spend: spend, Time: at})
+		f.emitSpend(r, spend, at)
 	}
 }
 

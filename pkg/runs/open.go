@@ -79,7 +79,8 @@ func (f *fold) startRun(e *events.Event) *Run {
 		r.Story = new(Story)
 	}
 	r.state.ledger = ledger{prices: f.options.Prices, entries: f.spareEntries}
-	f.spareEntries = nil
+	r.state.open = f.spareCalls
+	f.spareEntries, f.spareCalls = nil, nil
 	r.state.fallbackDir = f.options.Dir
 	r.state.remember(f.history.firstSession(e))
 	if !r.state.past.claim(r) && !f.resumePromptEnd(r, e) {
@@ -92,7 +93,7 @@ func (f *fold) startRun(e *events.Event) *Run {
 	r.state.group = e.Group
 	f.noteStart(r)
 	f.now = e.Time
-	f.emit(Update{Kind: RunStarted, Run: r, Agent: r.Main})
+	f.emit(RunStarted, r, r.Main)
 	return r
 }
 
@@ -203,5 +204,5 @@ func (f *fold) endRun(r *Run) {
 		s.past.cut = nil
 	}
 	s.past.open--
-	f.emit(Update{Kind: RunEnded, Run: r, Agent: r.Main})
+	f.emit(RunEnded, r, r.Main)
 }

@@ -58,11 +58,11 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 		for _, r := range open {
 			r.state.stopped = r.state.stopped || e.Kind == events.ProcessStop
 		}
-		u := Update{Kind: Observed}
+		var latest *Run
 		if len(open) > 0 {
-			u.Run = open[len(open)-1]
+			latest = open[len(open)-1]
 		}
-		f.emit(u)
+		f.emit(Observed, latest, nil)
 	}
 	if e.Kind != events.ProcessEnd {
 		return

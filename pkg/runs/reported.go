@@ -39,7 +39,7 @@ func (f *fold) chargeTurn(r *Run, report *events.Report) {
 	if !report.Cost.Known {
 		r.estimateReported(spends)
 	}
-	if spends.Sum().Tokens.Total() > 0 || report.Totals.Sum().Tokens.Total() > 0 {
+	if spends.Tokens().Total() > 0 || report.Totals.Tokens().Total() > 0 {
 		l.clear()
 	} else if !hasTotals && !report.Cost.Known && !report.Local {
 		// No usage at all is more likely unknown than none.
@@ -53,6 +53,11 @@ func (f *fold) chargeTurn(r *Run, report *events.Report) {
 		}
 		f.spend(r, spend, time.Time{})
 	}
+}
+
+// allTokens adds up every count in a report, although they overlap.
+func allTokens(report *events.Report) events.Tokens {
+	return report.Own.Plus(report.Totals.Tokens()).Plus(report.Fresh.Tokens())
 }
 
 // estimateReported prices a report's tokens. A sum does not say which tier each
@@ -78,7 +83,7 @@ func (r *Run) estimateReported(spends events.Spends) {
 func (r *Run) newSpends(report *events.Report) events.Spends {
 	running := &r.state.past.running
 	before := *running
-	total := report.Totals.Sum().Tokens
+	total := report.Totals.Tokens()
 	switch {
 	case report.Fresh == nil && r.precedes(before, report):
 		return events.Spends{{Cost: events.Cost{Known: report.Cost.Known}}}
@@ -99,7 +104,7 @@ func (r *Run) newSpends(report *events.Report) events.Spends {
 }
 
 func growth(before runningTotal, report *events.Report) events.Spends {
-	var spends events.Spends
+	spends := make(events.Spends, 0, len(report.Totals)+1)
 	for _, total := range report.Totals {
 		earlier := before.models.Of(total.Model)
 		total.Tokens = total.Tokens.Beyond(earlier.Tokens)
@@ -107,7 +112,7 @@ func growth(before runningTotal, report *events.Report) events.Spends {
 		spends = append(spends, total)
 	}
 	// One report of a session may name the models and another not.
-	if grown := report.Totals.Sum().Tokens.Beyond(before.models.Sum().Tokens); spends.Sum().Tokens != grown {
+	if grown := report.Totals.Tokens().Beyond(before.models.Tokens()); spends.Tokens() != grown {
 		spends = events.Spends{{Tokens: grown}}
 	}
 	var rest events.Spend
@@ -124,7 +129,7 @@ func growth(before runningTotal, report *events.Report) events.Spends {
 // precedes reports whether a report is from before the one that was read last,
 // whose totals then included it.
 func (r *Run) precedes(before runningTotal, report *events.Report) bool {
-	now, then := report.Totals.Sum().Tokens, before.models.Sum().Tokens
+	now, then := report.Totals.Tokens(), before.models.Tokens()
 	if now.Total() == 0 || before.run == r.Number || !then.Covers(now) {
 		return false
 	}
@@ -140,6 +145,6 @@ func (r *Run) hasRestarted(before runningTotal, report *events.Report) bool {
 	if len(report.Totals) == 0 {
 		return before.run != r.Number
 	}
-	now, then := report.Totals.Sum().Tokens, before.models.Sum().Tokens
+	now, then := report.Totals.Tokens(), before.models.Tokens()
 	return !now.Covers(then) || !report.Unprompted && !now.Beyond(then).Covers(report.Own)
 }

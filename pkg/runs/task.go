@@ -114,7 +114,7 @@ func (f *fold) endAgent(r *Run, a *Agent, status events.TaskStatus, summary stri
 		a.Duration = f.now.Sub(a.Started)
 		a.Timed = r.state.isMeasurable(a.Duration)
 	}
-	f.emit(Update{Kind: AgentEnded, Run: r, Agent: a})
+	f.emit(AgentEnded, r, a)
 }
 
 // settleAgents ends the subagents whose end only a report's tally tells.

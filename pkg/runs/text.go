@@ -78,7 +78,7 @@ func (f *fold) applyText(r *Run, agent *Agent, e *events.Event) {
 func (f *fold) withdraw(r *Run, agent *Agent, id string) {
 	wasAnswer := agent == r.Main && r.state.answer.withdraw(id)
 	if wasAnswer && (id != "" || len(agent.draft.text) == 0) {
-		f.emit(Update{Kind: Abandoned, Run: r, Agent: agent})
+		f.emit(Abandoned, r, agent)
 	} else if id == "" {
 		f.abandonDraft(r, agent)
 	}
@@ -118,12 +118,12 @@ func (f *fold) speakRest(r *Run, agent *Agent, block *events.Block, thinking boo
 	if spoken < len(block.Text) {
 		f.speak(r, agent, block.Text[spoken:], thinking)
 	}
-	f.emit(Update{Kind: BlockEnded, Run: r, Agent: agent, Thinking: thinking})
+	f.emitBlockEnd(r, agent, thinking)
 }
 
 func (f *fold) speak(r *Run, agent *Agent, text string, thinking bool) {
 	r.state.showsText = r.state.showsText || agent == r.Main && !thinking
-	f.emit(Update{Kind: Spoke, Run: r, Agent: agent, Text: text, Thinking: thinking})
+	f.emitText(r, agent, text, thinking)
 }
 
 // leaveDraft deals with a draft that another reply has overtaken.
@@ -140,7 +140,7 @@ func (f *fold) abandonDraft(r *Run, agent *Agent) {
 		f.endBlock(r, agent)
 	} else {
 		d.text = d.text[:0]
-		f.emit(Update{Kind: Abandoned, Run: r, Agent: agent})
+		f.emit(Abandoned, r, agent)
 	}
 }
 
@@ -148,6 +148,6 @@ func (f *fold) abandonDraft(r *Run, agent *Agent) {
 func (f *fold) endBlock(r *Run, agent *Agent) {
 	if d := &agent.draft; len(d.text) > 0 {
 		d.text = d.text[:0]
-		f.emit(Update{Kind: BlockEnded, Run: r, Agent: agent, Thinking: d.thinking})
+		f.emitBlockEnd(r, agent, d.thinking)
 	}
 }

@@ -71,7 +71,7 @@ func (f *fold) endTurn(r *Run, agent *Agent, report *events.Report) {
 		r.Payload = report.Payload
 	}
 	f.takeAnswer(r, report)
-	f.emit(Update{Kind: TurnEnded, Run: r, Agent: r.Main})
+	f.emit(TurnEnded, r, r.Main)
 }
 
 // weigh settles whether a model replied in a turn, and whether the steps bear
@@ -82,8 +82,7 @@ func (r *Run) weigh(report *events.Report) {
 		report.Answer = ""
 	}
 	hasOutput := report.Answer != "" || report.Payload != nil
-	spent := report.Own.Plus(report.Totals.Sum().Tokens).Plus(report.Fresh.Sum().Tokens)
-	replied := turn.stepped || hasOutput || report.Ending == events.Succeeded || !r.ShowsSteps() && spent.Output > 0
+	replied := turn.stepped || hasOutput || report.Ending == events.Succeeded || !r.ShowsSteps() && allTokens(report).Output > 0
 	replied = replied && !report.Local
 	repliedBefore := r.Replied
 	r.Replied = r.Replied || replied
@@ -117,7 +116,7 @@ func (f *fold) takeAnswer(r *Run, report *events.Report) {
 		}
 	}
 	if !s.showsText && r.Answer != "" && (report.Payload == nil || !r.ShowsSteps()) {
-		f.emit(Update{Kind: Spoke, Run: r, Agent: r.Main, Text: r.Answer})
-		f.emit(Update{Kind: BlockEnded, Run: r, Agent: r.Main})
+		f.emitText(r, r.Main, r.Answer, false)
+		f.emitBlockEnd(r, r.Main, false)
 	}
 }

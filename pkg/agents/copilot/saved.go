@@ -72,11 +72,11 @@ func (s *savedSession) addRest(e *events.Event, emit func(*events.Event)) {
 	totals := e.Report.Totals
 	known := s.counted
 	// Some versions count from zero again when a session is resumed.
-	if !totals.Sum().Tokens.Covers(known.Sum().Tokens) {
+	if !totals.Tokens().Covers(known.Tokens()) {
 		known = s.recent
 	}
 	// The totals may name a model otherwise than the records do.
-	isAhead := totals.Sum().Tokens.Total() > known.Sum().Tokens.Total()
+	isAhead := totals.Tokens().Total() > known.Tokens().Total()
 	for _, total := range totals {
 		before := known.Of(total.Model)
 		total.Tokens = total.Tokens.Beyond(before.Tokens)
