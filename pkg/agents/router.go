@@ -27,6 +27,8 @@ type router struct {
 	group  int32
 	groups map[int32]group
 
+	// sessionEnd is lent for each session in turn.
+	sessionEnd events.Event
 	// These decode a record again after a wrong guess.
 	second decoder
 	parser ndjson.Parser

@@ -272,7 +272,8 @@ func (r *router) forget(s *session) {
 
 func (r *router) end(s *session) {
 	r.forget(s)
-	s.emit(&events.Event{Kind: events.SessionEnd, Origin: events.Origin{Source: r.source}})
+	r.sessionEnd = events.Event{Kind: events.SessionEnd, Origin: events.Origin{Source: r.source}}
+	s.emit(&r.sessionEnd)
 }
 
 func (r *router) endSaved() {

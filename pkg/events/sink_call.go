@@ -56,7 +56,7 @@ func guessTool(name string, input ndjson.Value) Tool {
 // since half a secret could no longer be masked.
 func listArguments(input ndjson.Value) string {
 	const enough = 120
-	var list []byte
+	list := make([]byte, 0, 2*enough)
 	for key, value := range input.Members() {
 		if len(list) >= enough {
 			break

@@ -79,6 +79,7 @@ func isShell(program string) bool {
 // unquote returns the text of one shell word, made of quoted and plain parts.
 func unquote(word string) (string, bool) {
 	var text strings.Builder
+	text.Grow(len(word))
 	var quote byte
 	for i := 0; i < len(word); i++ {
 		switch c := word[i]; {
