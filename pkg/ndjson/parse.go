@@ -140,6 +140,9 @@ func (p *parser) members(i, depth int) int {
 	for {
 		var reached progress
 		i, reached = p.plainMembers(i, object)
+		if reached == afterObject {
+			return i
+		}
 		if reached == atKey {
 			p.addNode()
 			i = p.key(p.skipSpace(i), object)

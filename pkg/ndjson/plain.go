@@ -9,9 +9,10 @@ import (
 type progress uint8
 
 const (
-	atKey      progress = iota // the member has no node yet
-	atValue                    // the last node has its key
-	afterValue                 // the last node is whole
+	atKey       progress = iota // the member has no node yet
+	atValue                     // the last node has its key
+	afterValue                  // the last node is whole
+	afterObject                 // and was its last
 )
 
 // plainMembers reads on from the key at data[i] while it finds what logs are
@@ -77,6 +78,9 @@ func (p *parser) plainMembers(i, object int) (int, progress) {
 		}
 		i += end
 		n.end = int32(i)
+		if text[end] == '}' {
+			return i + 1, afterObject
+		}
 		if text[end] != ',' {
 			return i, afterValue
 		}
