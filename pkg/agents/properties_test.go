@@ -154,6 +154,26 @@ func TestATotalIsNotExactWithoutACountThatItNeeds(t *testing.T) {
 	}
 }
 
+func TestNoNumberThatIsSpoiltChangesAnExactTotal(t *testing.T) {
+	t.Parallel()
+	member := regexp.MustCompile(`"(\w+)": ?[1-9]\d*[,}]`)
+	for _, r := range recordings(t) {
+		whole := read(t, 0, r.text).verdict.Totals
+		tried := map[string]bool{}
+		for _, found := range member.FindAllSubmatch(r.text, -1) {
+			key := string(found[1])
+			if tried[key] {
+				continue
+			}
+			tried[key] = true
+			spoilt := regexp.MustCompile(`("`+key+`": ?)\d+([,}])`).ReplaceAll(r.text, []byte(`$1"n/a"$2`))
+			if got := read(t, 0, spoilt).verdict.Totals; got.Exact && got.Tokens != whole.Tokens {
+				t.Errorf("%s with %s spoilt: %+v is exact, but there were %+v", r.name, key, got.Tokens, whole.Tokens)
+			}
+		}
+	}
+}
+
 func TestAnyChunkingGivesTheSameUpdates(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))

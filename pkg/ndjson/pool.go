@@ -105,7 +105,7 @@ func (p *pool[T]) read(ctx context.Context, j *job[T], raw *[]byte) bool {
 	}
 	defer p.reading.Unlock()
 	if *raw == nil {
-		*raw = make([]byte, readSize)
+		*raw = make([]byte, min(readSize, allReads/min(p.queue.options.Workers, maxWorkers)))
 	}
 	p.queue.fill(&j.batch, *raw)
 	p.hugeIsOut = j.isHuge()

@@ -15,6 +15,8 @@ const (
 	maxMaxRecord = math.MaxInt32 - longSize
 	// readSize lets a batch stay in a core's cache while it is worked on.
 	readSize = 256 << 10
+	// allReads is shared among the workers, so that memory does not grow with their number.
+	allReads = 4 * readSize
 	// maxWorkers bounds memory; more would only wait for the one reader.
 	maxWorkers = 8
 	// batchesPerWorker lets a worker go on while its results await their turn.

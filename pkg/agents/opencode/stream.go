@@ -76,7 +76,7 @@ func decodeStepFinish(part ndjson.Value, out *events.Sink) {
 		CacheRead:  cache.Get("read"),
 		Output:     counts.Get("output"),
 	}.Tokens(out)
-	usage.Tokens.Output += field.Count(counts.Get("reasoning"))
+	usage.Tokens.Output += field.OptionalCount(counts.Get("reasoning"), out)
 	usage.Cost = field.Charge(part.Get("cost"))
 	// No request is free of tokens: the provider did not say.
 	usage.Provisional = usage.Tokens.Total() == 0

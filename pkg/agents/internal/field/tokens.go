@@ -8,25 +8,26 @@ import (
 // Counts are the members of a record that hold token counts.
 type Counts struct{ Input, CacheWrite, CacheRead, Output ndjson.Value }
 
-// Tokens reads the counts, and tells out if one is there but is no count.
+// Tokens reads the counts as [TokenCount] does.
 func (c Counts) Tokens(out *events.Sink) events.Tokens {
 	return events.Tokens{
-		Input:      tokenCount(c.Input, out),
-		CacheWrite: cacheCount(c.CacheWrite, out),
-		CacheRead:  cacheCount(c.CacheRead, out),
-		Output:     tokenCount(c.Output, out),
+		Input:      TokenCount(c.Input, out),
+		CacheWrite: OptionalCount(c.CacheWrite, out),
+		CacheRead:  OptionalCount(c.CacheRead, out),
+		Output:     TokenCount(c.Output, out),
 	}
 }
 
-// cacheCount allows null, which a provider without a cache gives.
-func cacheCount(v ndjson.Value, out *events.Sink) int64 {
+// OptionalCount also allows null, which a provider gives that has no cache, or no reasoning.
+func OptionalCount(v ndjson.Value, out *events.Sink) int64 {
 	if v.Kind() == ndjson.Null {
 		return 0
 	}
-	return tokenCount(v, out)
+	return TokenCount(v, out)
 }
 
-func tokenCount(v ndjson.Value, out *events.Sink) int64 {
+// TokenCount is [Count] for one that a total rests on. It tells out if v is there but is no count.
+func TokenCount(v ndjson.Value, out *events.Sink) int64 {
 	if n := Count(v); n > 0 || v.Kind() == ndjson.Absent || string(v.Raw()) == "0" {
 		return n
 	}

@@ -11,8 +11,8 @@ import (
 // Tokens reads counts where the prompt includes the cache, and only the total is
 // sure to include thinking.
 func Tokens(prompt, cached, output, total ndjson.Value, out *events.Sink) events.Tokens {
-	tokens := field.Counts{Input: prompt, CacheRead: cached, Output: field.Either(output, total)}.Tokens(out)
-	tokens.Output = max(field.Count(output), field.Count(total)-tokens.Input)
+	tokens := field.Counts{Input: prompt, CacheRead: cached, Output: output}.Tokens(out)
+	tokens.Output = max(tokens.Output, field.TokenCount(total, out)-tokens.Input)
 	return tokens.WithoutCached()
 }
 
