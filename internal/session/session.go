@@ -147,8 +147,8 @@ func (s *session) setReadOptions(want render.Want) {
 	s.options.BeforeWait = s.beforeWait
 	s.options.Prices = s.Prices
 	s.options.Dir, _ = os.Getwd() // Without it, paths stay whole.
-	s.options.EndPromptly = want.PromptEnds
-	s.options.Pauses = want.PromptEnds && s.isLive
+	s.options.EndPromptly = want.PromptEnds && !s.Policy.SpansTurns()
+	s.options.Pauses = s.options.EndPromptly && s.isLive
 	if s.Agent != nil || s.isLive && want.ArrivalTimes {
 		s.options.Clock = time.Now
 	}

@@ -44,6 +44,11 @@ type Policy struct {
 	Assert, AssertOutput []string
 }
 
+// SpansTurns reports whether a later turn of a run can make good what the policy finds at the end of an earlier one.
+func (p *Policy) SpansTurns() bool {
+	return len(p.RequireTools) > 0 || p.Structured || p.Schema != nil || len(p.AssertOutput) > 0
+}
+
 // An UnknownCheckError is a name in a policy that no check has.
 type UnknownCheckError struct{ Name string }
 

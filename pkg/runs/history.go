@@ -32,6 +32,8 @@ type pastSession struct {
 	cut *Run
 	// settled is when its latest run was ended for having its result.
 	settled settling
+	// achieved is that run's, if it was ended promptly. It is not archived.
+	achieved *achievement
 	// process is the id of the one that wrote its latest run, if that is known.
 	process string
 

@@ -125,6 +125,9 @@ func (f *fold) endSettledRuns(e *events.Event, spared *Run) {
 		}
 		if !s.ended && r.Settled() && !s.awaitsTurn && !f.awaitsExit(r, e) {
 			s.past.settled = settling{s.session, f.begun[s.group]}
+			if f.options.EndPromptly {
+				s.past.achieved = &achievement{r.Replied, r.Payload}
+			}
 			f.endRun(r)
 			f.copies.forget(s.session)
 		}

@@ -45,6 +45,12 @@ func (f *fold) pause(e *events.Event) {
 // A settling is the session of a run that was ended, and how many runs its group had by then.
 type settling struct{ session, begun int }
 
+// An achievement is what any one of a run's turns can do for all of them.
+type achievement struct {
+	replied bool
+	payload events.JSON
+}
+
 // resumePromptEnd reports whether a new run is a further turn of one that would still
 // be open, had it not been ended promptly. It then gives it that run's number, so
 // that the runs are numbered and counted as in any other reading.
@@ -55,5 +61,8 @@ func (f *fold) resumePromptEnd(r *Run, e *events.Event) bool {
 	}
 	r.Number = past.number
 	r.state.continues = true
+	if past.achieved != nil {
+		r.Replied, r.Payload = past.achieved.replied, past.achieved.payload
+	}
 	return true
 }
