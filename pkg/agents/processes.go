@@ -14,7 +14,8 @@ import (
 
 // A writer is a process of a log, or with a nil process whatever else writes there.
 type writer struct {
-	process *events.Process
+	process  *events.Process
+	progress progress
 	// sessions are kept here while another writer has its turn.
 	sessions sessions
 }
@@ -22,14 +23,15 @@ type writer struct {
 // writers is the router's memory of them.
 type writers struct {
 	// process is the one whose turn it is, or nil.
-	process *events.Process
+	process  *events.Process
+	progress progress
 	// resting holds the others by id. They outlast a source, as a log may be rotated.
 	resting map[string]*writer
 }
 
 // takeOwn takes one of the log's own records.
 func (r *router) takeOwn(record rawRecord) {
-	e := &events.Event{Origin: events.Origin{Source: r.source, Line: record.line, Raw: record.text}}
+	e := r.eventOf(record)
 	own, err := runlog.Decode(ndjson.Parse(record.text))
 	if err != nil {
 		e.Kind = events.Damage
@@ -38,6 +40,15 @@ func (r *router) takeOwn(record rawRecord) {
 		return
 	}
 	r.turnTo(own.ID)
+	switch p := &r.progress; {
+	case own.Event == runlog.Start && p.fromStart:
+		p.passed = stretch{}
+		return
+	case own.Event == runlog.Stop && len(r.unread([]rawRecord{record})) == 0:
+		return
+	case own.Event == runlog.End && p.isRereading():
+		r.copiesDiffer(record)
+	}
 	if own.Event == runlog.Start || r.process == nil {
 		r.process = new(events.Process)
 		if own.Process != nil {
@@ -50,7 +61,8 @@ func (r *router) takeOwn(record rawRecord) {
 	switch own.Event {
 	case runlog.Start:
 		e.Kind = events.ProcessStart
-		r.endSessions() // They are those of a copy that was cut short.
+		r.endSessions() // They are those of a later part of the log.
+		r.progress.fromStart = true
 	case runlog.Stop:
 		e.Kind = events.ProcessStop
 		e.Exit = &events.Exit{StoppedBy: own.Check, Failures: []events.Failed{*own.Failed}}
@@ -69,6 +81,11 @@ func (r *router) takeOwn(record rawRecord) {
 	}
 }
 
+// eventOf returns an event of no kind yet for a record that no dialect decodes.
+func (r *router) eventOf(record rawRecord) *events.Event {
+	return &events.Event{Origin: events.Origin{Source: r.source, Line: record.line, Raw: record.text}}
+}
+
 // turnTo gives the turn to the writer with an id.
 func (r *router) turnTo(id string) {
 	var current string
@@ -79,40 +96,26 @@ func (r *router) turnTo(id string) {
 		return
 	}
 	numbered := r.numbered
-	put(&r.resting, current, &writer{r.process, r.sessions})
+	put(&r.resting, current, &writer{r.process, r.progress, r.sessions})
 	next := r.resting[id]
 	if next == nil {
 		next = new(writer)
 	}
 	delete(r.resting, id)
 	r.process = next.process
+	r.progress = next.progress
 	r.sessions = next.sessions
 	r.numbered = numbered
 }
 
-// endWriters forgets the sessions of all that wrote to a source.
+// endWriters forgets the sessions of all that have written.
 func (r *router) endWriters() {
-	r.endWriter()
+	r.endSessions()
 	for _, id := range slices.Sorted(maps.Keys(r.resting)) {
-		if len(r.resting[id].sessions.named) > 0 {
-			r.turnTo(id)
-			r.endWriter()
-		}
+		r.turnTo(id)
+		r.endSessions()
 	}
 	r.turnTo("")
-}
-
-// endWriter forgets the sessions of the writer whose turn it is. A process that has
-// not ended keeps the name of its last, as it may go on in the log's next file.
-func (r *router) endWriter() {
-	last := r.current
-	r.endSessions()
-	if r.process == nil || last == nil || last.closed || last.dialect.Saved {
-		return
-	}
-	r.numbered++
-	r.current = r.open(&session{number: r.numbered, id: last.id, dialect: last.dialect, certain: last.certain})
-	put(&r.latest, last.dialect, r.current)
 }
 
 // allowed leaves out the offers of other agents, if the user named the process's.

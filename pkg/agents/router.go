@@ -50,6 +50,10 @@ func (r *router) takeBatch(source string, d *decoder) {
 			r.takeOwn(records[0])
 			continue
 		}
+		if unread := r.unread(records); len(unread) < len(records) {
+			r.takeOneByOne(unread)
+			continue
+		}
 		s, chosen := r.route(offers)
 		if s != nil && s.dialect == d.spans[i].guess.dialect && !r.findsClaim(s, records[1:]) {
 			r.deliver(s, decoded)
@@ -57,12 +61,17 @@ func (r *router) takeBatch(source string, d *decoder) {
 		}
 		r.beginAgain(records[0])
 		r.decodeAgain(s, chosen)
-		for _, record := range records[1:] {
-			r.decodeAgain(r.route(r.offersFor(record)))
-		}
+		r.takeOneByOne(records[1:])
 	}
 	if r.current != nil {
 		r.likely.Store(r.current.dialect)
+	}
+}
+
+// takeOneByOne routes and decodes records for which a worker's events cannot be used.
+func (r *router) takeOneByOne(records []rawRecord) {
+	for _, record := range records {
+		r.decodeAgain(r.route(r.offersFor(record)))
 	}
 }
 
@@ -145,8 +154,10 @@ func (r *router) emit(e *events.Event) {
 	r.stopped = r.stopped || !r.yield(e, nil)
 }
 
+// endSource leaves the sessions of a process that has not ended, as it may go on in the log's next file.
 func (r *router) endSource(err error) {
-	r.endWriters()
+	r.turnTo("")
+	r.endSessions()
 	r.emitSourceEnd(err)
 	r.recognised = nil
 }

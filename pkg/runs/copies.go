@@ -68,9 +68,7 @@ type copyState struct {
 func (f *fold) take(e *events.Event) {
 	switch {
 	case e.Kind == events.SourceEnd:
-		f.releaseWhere(func(t *turnTrace) bool { return t.group == e.Group })
-		f.event = e
-		f.endSource(e.Group)
+		f.endSource(e)
 		f.emit(Observed, nil, nil)
 	case e.Kind == events.Pause:
 		f.pause(e)
@@ -146,7 +144,7 @@ func (f *fold) beginTrace(t *turnTrace, e *events.Event) {
 		p := f.processOf(e)
 		p.heard = p.heard || t.holding
 		// The id of a process that is read again is as good as a step's own.
-		t.unique = p.starts > 1 || p.isCopy
+		t.unique = p.isCopy
 	}
 }
 
@@ -247,6 +245,10 @@ func (f *fold) continueCutRun(t *turnTrace, e *events.Event, id identity) bool {
 	default:
 		return false
 	}
+	if overtaken := f.copies.turns[r.state.session]; overtaken != nil && overtaken != t {
+		overtaken.dropped = true
+	}
+	f.unbind(r)
 	f.bind(r, t.session)
 	r.state.group = e.Group
 	f.release(t)

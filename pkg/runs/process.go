@@ -19,8 +19,6 @@ type process struct {
 	runs []*Run
 	// isCopy is true if its end was read before.
 	isCopy bool
-	// starts is above 1 if a copy that was cut short came first.
-	starts int
 	// heard is true once it has written a turn that may be a copy.
 	heard bool
 }
@@ -39,7 +37,7 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 	p := f.processOf(e)
 	p.now = cmp.Or(e.Time, p.now)
 	if e.Kind == events.ProcessStart {
-		p.starts++
+		f.beginAgain(p, e)
 	}
 	if e.Kind == events.ProcessClock {
 		return
@@ -74,6 +72,17 @@ func (f *fold) takeProcessEvent(e *events.Event) {
 		}
 		r.carryOver()
 		f.endRun(r)
+	}
+}
+
+// beginAgain breaks off what was read of a process before its start, which was a later part of its log.
+func (f *fold) beginAgain(p *process, start *events.Event) {
+	f.finishTracesOf(start.Process)
+	f.event = start
+	for _, r := range p.runs {
+		if f.bySession[r.state.session] == r {
+			f.breakOff(r)
+		}
 	}
 }
 

@@ -1,0 +1,57 @@
+package agents_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/ndjson"
+)
+
+func ownRecord(event string) []byte {
+	return []byte(`{"type":"streamq","version":1,"event":"` + event + `","id":"a","exit_status":0}` + "\n")
+}
+
+// forEachCut puts each live recording between a supervisor's records, and cuts it in two
+// between many of its lines. The files that arrange makes of that must read as the whole log does.
+func forEachCut(t *testing.T, arrange func(head, tail []byte) [][]byte) {
+	t.Helper()
+	for _, r := range recordings(t) {
+		lines := slices.Collect(bytes.Lines(r.text))
+		if run := read(t, 0, r.text).runs[0]; run.Dialect.Saved || !ndjson.Parse(lines[0]).Exists() {
+			continue
+		}
+		want := read(t, 0, slices.Concat(ownRecord("start"), r.text, ownRecord("end"))).summaries
+		for at := 1; at < len(lines); at += 1 + len(lines)/30 {
+			head := slices.Concat(ownRecord("start"), slices.Concat(lines[:at]...))
+			tail := slices.Concat(slices.Concat(lines[at:]...), ownRecord("end"))
+			expectSame(t, fmt.Sprint(r.name, " cut after line ", at), read(t, 0, arrange(head, tail)...).summaries, want)
+		}
+	}
+}
+
+func TestALogMayBeRotatedAtAnyLine(t *testing.T) {
+	t.Parallel()
+	forEachCut(t, func(head, tail []byte) [][]byte { return [][]byte{head, slices.Concat(ownRecord("clock"), tail)} })
+}
+
+func TestACutCopyBeforeALogAddsNothing(t *testing.T) {
+	t.Parallel()
+	forEachCut(t, func(head, tail []byte) [][]byte { return [][]byte{head, slices.Concat(head, tail)} })
+}
+
+func TestACopyThatLacksARecordIsNotTakenForTheLog(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile("../../fixtures/claude/coding.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := slices.Collect(bytes.Lines(slices.Concat(ownRecord("start"), text, ownRecord("end"))))
+	filtered := slices.Concat(slices.Concat(lines[:2]...), slices.Concat(lines[3:8]...))
+	if got := read(t, 0, filtered, slices.Concat(lines...)).verdict; got.Cause != filters.Damaged {
+		t.Errorf("the verdict is %s, for %q", got.Outcome, got.Cause)
+	}
+}
