@@ -23,6 +23,8 @@ type Sink struct {
 	words    [512]string
 	repeated bool
 
+	// measured holds an output that is decoded only for its size.
+	measured []byte
 	embedded []byte
 	parser   ndjson.Parser
 }

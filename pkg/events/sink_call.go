@@ -104,10 +104,15 @@ func (s *Sink) QuotedOutcome(id ndjson.Value, quoted []byte, failed bool) *Outco
 	if failed {
 		o.Status = CallError
 	}
-	switch {
-	case failed, s.Want.Has(WantOutputs | WantSizes), s.Want.Has(WantOutcomes) && len(quoted) <= shortOutput:
+	switch isShort := len(quoted) <= shortOutput; {
+	case failed, s.Want.Has(WantOutputs), isShort && s.Want.Has(WantOutcomes|WantSizes):
 		s.setOutput(o, ndjson.Text(quoted))
-	case s.Want.Has(WantOutcomes):
+		return o
+	case s.Want.Has(WantSizes):
+		s.measured, _ = ndjson.Unquote(s.measured[:0], quoted)
+		o.Bytes = len(s.measured)
+	}
+	if s.Want.Has(WantOutcomes | WantSizes) {
 		o.Lines = ndjson.CountLines(quoted)
 	}
 	return o

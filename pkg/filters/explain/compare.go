@@ -31,17 +31,16 @@ const (
 	ByCalls
 )
 
-// Of returns the measure of a run in dollars, tokens, seconds or calls, or 0 if it is not known.
-func (m Measure) Of(t stats.Totals) float64 {
-	switch m {
-	case ByCost:
-		return *cmp.Or(t.CostUSD, new(0.0))
-	case ByTokens:
-		return float64(t.Tokens.Total())
-	case ByTime:
-		return t.Duration.Seconds()
-	default:
-		return float64(t.ToolCalls)
+// Measures are those of a run, in dollars, tokens, seconds and calls. One that is not known is 0.
+type Measures [ByCalls + 1]float64
+
+// MeasuresOf returns the measures of a run with these totals.
+func MeasuresOf(t stats.Totals) Measures {
+	return Measures{
+		ByCost:   *cmp.Or(t.CostUSD, new(0.0)),
+		ByTokens: float64(t.Tokens.Total()),
+		ByTime:   t.Duration.Seconds(),
+		ByCalls:  float64(t.ToolCalls),
 	}
 }
 
@@ -55,14 +54,14 @@ type Standout struct {
 
 // Standouts returns the runs with at least twice the median of a measure, each under the
 // first such measure, and the furthest out first.
-func Standouts(all []stats.Totals) (found []Standout) {
+func Standouts(all []Measures) (found []Standout) {
 	const factor, fewest = 2, 3
 	taken := map[int]bool{}
 	for m := ByCost; m <= ByCalls; m++ {
 		var values []float64
-		for _, t := range all {
-			if value := m.Of(t); value > 0 {
-				values = append(values, value)
+		for _, run := range all {
+			if run[m] > 0 {
+				values = append(values, run[m])
 			}
 		}
 		if len(values) < fewest {
@@ -70,8 +69,8 @@ func Standouts(all []stats.Totals) (found []Standout) {
 		}
 		slices.Sort(values)
 		median := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-		for i, t := range all {
-			if ratio := m.Of(t) / median; ratio >= factor && !taken[i] {
+		for i, run := range all {
+			if ratio := run[m] / median; ratio >= factor && !taken[i] {
 				taken[i] = true
 				found = append(found, Standout{i, m, ratio, median})
 			}

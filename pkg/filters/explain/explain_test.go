@@ -102,10 +102,10 @@ func TestGrowthIsNotBlamedAcrossRepliesWithoutUsage(t *testing.T) {
 }
 
 func TestStandouts(t *testing.T) {
-	run := func(usd float64, seconds time.Duration) stats.Totals {
-		return stats.Totals{CostUSD: &usd, Duration: seconds * time.Second}
+	run := func(usd float64, seconds time.Duration) explain.Measures {
+		return explain.MeasuresOf(stats.Totals{CostUSD: &usd, Duration: seconds * time.Second})
 	}
-	got := explain.Standouts([]stats.Totals{run(1, 1), run(1, 9), run(3, 9), {}, run(1, 1), run(5, 1)})
+	got := explain.Standouts([]explain.Measures{run(1, 1), run(1, 9), run(3, 9), {}, run(1, 1), run(5, 1)})
 	want := []explain.Standout{
 		{Index: 5, Measure: explain.ByCost, Ratio: 5, Median: 1},
 		{Index: 2, Measure: explain.ByCost, Ratio: 3, Median: 1},

@@ -13,7 +13,6 @@ import (
 	"github.com/streamq/streamq/pkg/filters/changes"
 	"github.com/streamq/streamq/pkg/filters/explain"
 	"github.com/streamq/streamq/pkg/filters/overview"
-	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/listing"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
@@ -106,11 +105,11 @@ func (v *view) addOverview(p *page, rows []overview.Row, verdict filters.Verdict
 		p.Notes = append(p.Notes, phrase.Plural(more, "run")+" are only in the totals; streamq runs lists them.")
 	}
 
-	totals := make([]stats.Totals, len(rows))
+	measures := make([]explain.Measures, len(rows))
 	for i, row := range rows {
-		totals[i] = row.Totals
+		measures[i] = explain.MeasuresOf(row.Totals)
 	}
-	standouts := explain.Standouts(totals)
+	standouts := explain.Standouts(measures)
 	for _, s := range standouts[:min(len(standouts), 3)] {
 		if run := v.sections[rows[s.Index].Number]; run != nil {
 			text := fmt.Sprintf("Run %d stands out: it %s.", run.Number, phrase.Standout(s))

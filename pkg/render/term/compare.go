@@ -70,6 +70,7 @@ type figure struct {
 
 func figuresOf(e *explain.Explanation) []figure {
 	t := e.Totals
+	measures := explain.MeasuresOf(t)
 	count := func(name string, n int) figure { return figure{name, phrase.Grouped(int64(n)), float64(n)} }
 	peak := figure{"Peak context", phrase.Rounded(e.PeakContext()), float64(e.PeakContext())}
 	replies := count("Replies", len(e.Context))
@@ -83,11 +84,11 @@ func figuresOf(e *explain.Explanation) []figure {
 		largest.value = float64(e.Outputs[0].Bytes)
 	}
 	return []figure{
-		{"Cost", phrase.TotalCost(t), explain.ByCost.Of(t)},
-		{"Tokens", phrase.TotalTokens(t), explain.ByTokens.Of(t)},
-		{"Time", phrase.TotalTime(t), explain.ByTime.Of(t)},
+		{"Cost", phrase.TotalCost(t), measures[explain.ByCost]},
+		{"Tokens", phrase.TotalTokens(t), measures[explain.ByTokens]},
+		{"Time", phrase.TotalTime(t), measures[explain.ByTime]},
 		replies, peak, largest,
-		{"Calls", phrase.TotalCalls(t), explain.ByCalls.Of(t)},
+		{"Calls", phrase.TotalCalls(t), measures[explain.ByCalls]},
 		count("Failed calls", t.FailedCalls), count("Denied calls", t.DeniedCalls), count("Repeats", e.Repeated),
 		count("Subagents", t.Subagents), count("Compactions", t.Compactions), count("Retries", t.Retries),
 	}

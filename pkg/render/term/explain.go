@@ -1,9 +1,6 @@
 package term
 
 import (
-	"bufio"
-	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,8 +9,6 @@ import (
 
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/filters/explain"
-	"github.com/streamq/streamq/pkg/filters/stats"
-	"github.com/streamq/streamq/pkg/render"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 	"github.com/streamq/streamq/pkg/runs"
 )
@@ -21,7 +16,6 @@ import (
 // How much an explanation lists.
 const (
 	explainedRows = 5
-	explainedRuns = 3 // of more, only the one that stands out most is explained in full
 	proseColumns  = 100
 )
 
@@ -41,85 +35,6 @@ func explainRun(r *runs.Run, v filters.Verdict) *explained {
 		e.failure = new(v.Findings[at])
 	}
 	return e
-}
-
-// NewExplain returns the view of where the money and the time of runs went.
-func NewExplain(w *bufio.Writer, style Style) render.View {
-	return &explainView{printer: printer{style, w}}
-}
-
-type explainView struct {
-	render.Base
-	printer
-	all []*explained
-}
-
-func (v *explainView) Want() render.Want { return render.Want{Events: explain.Want, RunVerdicts: true} }
-
-func (v *explainView) RunVerdict(r *runs.Run, verdict filters.Verdict) {
-	e := explainRun(r, verdict)
-	e.Calls = nil // Only a comparison needs them.
-	v.all = append(v.all, e)
-}
-
-func (v *explainView) Finish(verdict filters.Verdict) {
-	slices.SortStableFunc(v.all, func(a, b *explained) int { return cmp.Compare(a.Run, b.Run) })
-	inFull := v.all
-	if len(v.all) > 1 {
-		top := v.printOverview(verdict.Totals)
-		if len(v.all) > explainedRuns {
-			inFull = []*explained{top}
-		}
-	}
-	for _, e := range inFull {
-		if len(v.all) > 1 {
-			v.println()
-			v.println(v.rule())
-		}
-		v.printExplanation(e)
-	}
-	if len(inFull) < len(v.all) {
-		v.println()
-		v.printProse(faint, "--run N explains another run, and --against N compares two.")
-	}
-}
-
-// printOverview says which runs stand out, and returns the one that does most.
-func (v *explainView) printOverview(sum stats.Totals) *explained {
-	totals := make([]stats.Totals, len(v.all))
-	var failed []string
-	for i, e := range v.all {
-		totals[i] = e.Totals
-		if e.outcome == filters.Fail {
-			failed = append(failed, fmt.Sprintf("%d (%s)", e.Run, e.cause))
-		}
-	}
-	v.printProse(bold, phrase.Figures(sum))
-	standouts := explain.Standouts(totals)
-	for _, s := range standouts[:min(len(standouts), explainedRows)] {
-		v.printProse(plain, fmt.Sprintf("Run %d stands out: it %s.", v.all[s.Index].Run, phrase.Standout(s)))
-	}
-	if more := len(standouts) - explainedRows; more > 0 {
-		v.printProse(plain, "At least twice the median too: "+phrase.Plural(more, "more run")+".")
-	}
-	if len(failed) > 0 {
-		const most = 10
-		names := strings.Join(failed[:min(len(failed), most)], ", ")
-		if len(failed) > most {
-			names += ", …"
-		}
-		v.printProse(plain, phrase.Plural(len(failed), "run")+" failed: "+names+".")
-	}
-	if len(standouts) > 0 {
-		return v.all[standouts[0].Index]
-	}
-	if len(v.all) > explainedRuns {
-		v.printProse(plain, "No run is twice the median in cost, tokens, time or calls. The largest follows.")
-	}
-	return slices.MaxFunc(v.all, func(a, b *explained) int {
-		return cmp.Or(cmp.Compare(explain.ByCost.Of(a.Totals), explain.ByCost.Of(b.Totals)),
-			cmp.Compare(a.Totals.Tokens.Total(), b.Totals.Tokens.Total()))
-	})
 }
 
 // printProse wraps sentences, on a wide terminal too.

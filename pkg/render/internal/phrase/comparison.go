@@ -51,7 +51,7 @@ func Comparison(g safe.Guard, a, b *explain.Explanation) (paragraphs []string) {
 		verbs[explain.ByTokens] = "used %s as many tokens"
 	}
 	for m, verb := range verbs {
-		if ratio := Ratio(explain.Measure(m).Of(a.Totals), explain.Measure(m).Of(b.Totals)); ratio != "" && verb != "" {
+		if ratio := Ratio(explain.MeasuresOf(a.Totals)[m], explain.MeasuresOf(b.Totals)[m]); ratio != "" && verb != "" {
 			if ratio == Ratio(1, 1) {
 				ratio = "about"
 			}
