@@ -82,7 +82,7 @@ func scan(options Options, batches batchFunc) iter.Seq2[*events.Event, error] {
 		Workers:   options.Workers,
 	}
 	return func(yield func(*events.Event, error) bool) {
-		r := newRouter(options, yield)
+		r := &router{options: options, yield: yield}
 		decode := func(batch *ndjson.Batch, d *decoder) { d.decodeBatch(batch, options, r.likely.Load()) }
 		for batch, d := range batches(reading, decode) {
 			r.turnToGroup(batch.Turn.Group)

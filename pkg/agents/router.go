@@ -34,10 +34,6 @@ type router struct {
 	parser ndjson.Parser
 }
 
-func newRouter(options Options, yield func(*events.Event, error) bool) *router {
-	return &router{options: options, yield: yield}
-}
-
 func (r *router) takeBatch(source string, d *decoder) {
 	r.source = source
 	for i := range d.spans {
@@ -73,23 +69,6 @@ func (r *router) takeOneByOne(records []rawRecord) {
 	for _, record := range records {
 		r.decodeAgain(r.route(r.offersFor(record)))
 	}
-}
-
-// findsClaim reports whether another dialect will claim a session in doubt by one
-// of its next records, about which a worker asked only the dialect that it guessed.
-func (r *router) findsClaim(s *session, records []rawRecord) bool {
-	if s.certain {
-		return false
-	}
-	doubts := s.doubts
-	for _, record := range records[:min(len(records), doubts)] {
-		if s.isClaimed(r.allowed(r.offersFor(record))) {
-			// The records will be routed one by one, and counted then.
-			s.doubts = doubts
-			return true
-		}
-	}
-	return false
 }
 
 // offersFor asks every dialect about a record. The offers last until the next use of the router's decoder.

@@ -10,6 +10,6 @@
 // included, but not decoded: a [Value] is a view of its text, and the caller
 // pays only for the parts it looks at.
 //
-// On amd64 with AVX2, strings are searched by vector code. The build tag purego
+// On amd64 with AVX2 or AVX-512, strings are searched by vector code. The build tag purego
 // selects its portable twin, which other processors use, with the same results.
 package ndjson

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -108,7 +107,7 @@ func (s *commands) goOnInBackground(call *Call) {
 
 func (f *fold) closeCommands(r *Run) {
 	var left []*Call
-	for c := range maps.Values(r.state.commandByCall) {
+	for _, c := range r.state.commandByCall {
 		if c.call != nil {
 			left = append(left, c.call)
 		}

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"bytes"
+	"fmt"
 	"iter"
 	"os"
 	"testing"
@@ -11,14 +12,14 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
-// BenchmarkStages times the library up to each stage: the reader, the decoder and the fold.
+// BenchmarkStages times the library up to each stage: the reader, the decoder, and the fold in its three forms.
 func BenchmarkStages(b *testing.B) {
 	for _, name := range []string{"claude/coding", "claude/rich-partial", "qwen/coding"} {
 		run, err := os.ReadFile("../../fixtures/" + name + ".jsonl")
 		if err != nil {
 			b.Fatal(err)
 		}
-		input := bytes.Repeat(run, 32<<20/len(run))
+		input := manyRuns(run, 32<<20)
 		stage := func(stage string, read func([]ndjson.Source)) {
 			b.Run(name+"/"+stage, func(b *testing.B) {
 				b.SetBytes(int64(len(input)))
@@ -39,8 +40,19 @@ func BenchmarkStages(b *testing.B) {
 		stage("decoder-all", func(sources []ndjson.Source) {
 			drain(agents.Scan(b.Context(), sources, agents.Options{Want: events.WantAll}))
 		})
-		stage("fold", func(sources []ndjson.Source) { drain(Follow(b.Context(), sources, Options{})) })
+		stage("fold", func(sources []ndjson.Source) { _ = Observe(b.Context(), sources, Options{}) })
+		stage("follow", func(sources []ndjson.Source) { drain(Follow(b.Context(), sources, Options{})) })
+		stage("read-all", func(sources []ndjson.Source) { _, _ = ReadAll(b.Context(), sources, Options{}) })
 	}
+}
+
+// manyRuns repeats a run under new session ids, as the fold would pass over mere copies.
+func manyRuns(run []byte, size int) (input []byte) {
+	const key = `"session_id":"`
+	for n := 0; len(input) < size; n++ {
+		input = append(input, bytes.ReplaceAll(run, []byte(key), fmt.Appendf(nil, "%s%d-", key, n))...)
+	}
+	return input
 }
 
 func drain[K, V any](sequence iter.Seq2[K, V]) { sequence(func(K, V) bool { return true }) }

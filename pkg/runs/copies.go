@@ -64,63 +64,10 @@ type copyState struct {
 	copiedTurns int
 }
 
-// take passes an event on to apply, unless it is a copy.
-func (f *fold) take(e *events.Event) {
-	switch {
-	case e.Kind == events.SourceEnd:
-		f.endSource(e)
-		f.emit(Observed, nil, nil)
-	case e.Kind == events.Pause:
-		f.pause(e)
-	case e.Kind == events.SessionEnd:
-		f.finishTrace(e.SessionNumber)
-		f.event = e
-		f.endSession(e.SessionNumber)
-	case e.Kind.IsOfProcess():
-		f.takeProcessEvent(e)
-	case e.Session == "" && !awaitsName(e), e.Kind == events.Noise, e.Kind == events.Damage:
-		f.apply(e)
-	case e.Dialect.Saved:
-		f.takeRow(e)
-	default:
-		f.takeStep(e)
-	}
-}
-
 // awaitsName reports whether an event's session will get its id only with its
 // result. Until then, it may be any session that was read before.
 func awaitsName(e *events.Event) bool {
 	return e.Session == "" && e.Dialect != nil && e.Dialect.Shows.Has(events.ShowsSessionLast)
-}
-
-// takeRow drops what an earlier saved row has said. If the session was read
-// before, its init waits for something new, so that a mere copy begins no run.
-func (f *fold) takeRow(e *events.Event) {
-	id := identifyRow(e)
-	if id != 0 && !f.copies.seen.add(id) && !f.awaits(e) {
-		return
-	}
-	if e.Kind == events.Prompt && e.IsMain() && e.Block.ID != "" && e.Dialect.Shows.Has(events.ShowsSessionLast) {
-		put(&f.history.prompted, hashText(e.Block.ID), e.Session)
-	}
-	if f.openRun(e.SessionNumber) != nil || !f.history.knows(e) {
-		f.apply(e)
-		return
-	}
-	t := f.traceOf(e)
-	if e.Kind == events.Init {
-		t.held = append(t.held, e.Clone())
-	} else if id != 0 {
-		f.release(t)
-		f.apply(e)
-	}
-}
-
-// awaits reports whether an event is the result of a call that is open, and so
-// was no copy. Some providers use the same ids for the calls of every session.
-func (f *fold) awaits(e *events.Event) bool {
-	r := f.openRun(e.SessionNumber)
-	return e.Kind == events.ToolResult && r != nil && r.state.open[e.Outcome.CallID] != nil
 }
 
 func (f *fold) traceOf(e *events.Event) *turnTrace {
@@ -220,54 +167,6 @@ func (f *fold) applyTraced(t *turnTrace, e *events.Event) {
 	}
 }
 
-// continueCutRun reports whether the step in hand is the next one of a run that
-// was cut short: in a fuller copy of its log, or in the next file of a rotated one.
-func (f *fold) continueCutRun(t *turnTrace, e *events.Event, id identity) bool {
-	r := f.openRun(t.session)
-	if r == nil {
-		r = f.history.session(e).cut
-	}
-	if r == nil || !r.Unclosed() {
-		return false
-	}
-	isInit := func(e *events.Event) bool { return e.Kind == events.Init }
-	// A first step that was read before begins a copy, even where the init is only implied.
-	begins := func(init *events.Event) bool {
-		return isInit(init) && (!init.Setup.Implied || f.copies.seen.has(mix(t.chain, id)))
-	}
-	switch {
-	case t.steps > 0 && t.chain == r.state.chain && t.convinces():
-		t.held = lastUsage(t.held)
-	case t.steps == 0 && !begins(e) && !slices.ContainsFunc(t.held, begins):
-		t.held = slices.DeleteFunc(t.held, isInit)
-		t.chain = r.state.chain
-		t.steps = convincingSteps
-	default:
-		return false
-	}
-	if overtaken := f.copies.turns[r.state.session]; overtaken != nil && overtaken != t {
-		overtaken.dropped = true
-	}
-	f.unbind(r)
-	f.bind(r, t.session)
-	r.state.group = e.Group
-	f.release(t)
-	return true
-}
-
-// lastUsage returns the usage that follows the last of some steps. A cut may
-// have come before it, and if not, a reply with an id is still counted once.
-func lastUsage(held []*events.Event) (usage []*events.Event) {
-	for _, e := range held {
-		if id, _ := identify(e); id != 0 {
-			usage = nil
-		} else if e.Kind == events.ReplyUsage && e.Usage.Reply != "" {
-			usage = append(usage, e)
-		}
-	}
-	return usage
-}
-
 func (t *turnTrace) convinces() bool { return t.unique || t.steps >= convincingSteps }
 
 func (f *fold) release(t *turnTrace) {
@@ -312,16 +211,20 @@ func (c *copies) forget(session int) {
 	c.latest = nil
 }
 
-// releaseWhere settles the turns that has picks, as their input has ended.
-func (f *fold) releaseWhere(has func(*turnTrace) bool) {
-	var sessions []int
-	for session, t := range f.copies.turns {
-		if has(t) {
+// sessionsWhere returns, in order, the sessions whose turn matches.
+func (c *copies) sessionsWhere(matches func(*turnTrace) bool) (sessions []int) {
+	for session, t := range c.turns {
+		if matches(t) {
 			sessions = append(sessions, session)
 		}
 	}
 	slices.Sort(sessions)
-	for _, session := range sessions {
+	return sessions
+}
+
+// releaseWhere settles the turns that match, as their input has ended.
+func (f *fold) releaseWhere(matches func(*turnTrace) bool) {
+	for _, session := range f.copies.sessionsWhere(matches) {
 		if t := f.copies.turns[session]; t != nil && (t.holding || len(t.held) == 0) {
 			f.finishTrace(session)
 		}

@@ -33,8 +33,27 @@ type fold struct {
 	spareCalls   map[string]*Call
 }
 
-func newFold(options Options, yield func(*Update, error) bool) *fold {
-	return &fold{options: options, yield: yield}
+// take passes an event on to apply, unless it is a copy.
+func (f *fold) take(e *events.Event) {
+	switch {
+	case e.Kind == events.SourceEnd:
+		f.endSource(e)
+		f.emit(Observed, nil, nil)
+	case e.Kind == events.Pause:
+		f.pause(e)
+	case e.Kind == events.SessionEnd:
+		f.finishTrace(e.SessionNumber)
+		f.event = e
+		f.endSession(e.SessionNumber)
+	case e.Kind.IsOfProcess():
+		f.takeProcessEvent(e)
+	case e.Session == "" && !awaitsName(e), e.Kind == events.Noise, e.Kind == events.Damage:
+		f.apply(e)
+	case e.Dialect.Saved:
+		f.takeRow(e)
+	default:
+		f.takeStep(e)
+	}
 }
 
 // apply folds an event that is no copy of an earlier one.

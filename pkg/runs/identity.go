@@ -57,38 +57,6 @@ func identify(e *events.Event) (id identity, unique bool) {
 	return mix(id, uint64(e.Kind)), unique
 }
 
-// identifyRow returns the identity of an event of a saved session. It holds the
-// time and not the session, as a resumed session repeats rows under its new id.
-func identifyRow(e *events.Event) identity {
-	var id identity
-	// Without an id of its own, only its session sets a row apart from another's of the same moment.
-	ofSession := e.Time.IsZero() || e.Dialect.Distinct
-	switch e.Kind {
-	case events.Text, events.ToolCall, events.ToolResult:
-		id, _ = identify(e)
-	case events.Prompt:
-		id = hashText(e.Block.ID)
-	case events.Thinking:
-		id = mix(hashText(e.Block.Reply), hashText(e.Block.Text))
-	case events.ReplyUsage:
-		id = mix(hashText(e.Usage.Reply), uint64(e.Usage.Tokens.Total())<<1+uint64(oneIf(e.Usage.Provisional)))
-	case events.Failure:
-		id = hashText(e.Fault.Cause)
-		ofSession = true
-	case events.TaskStart, events.TaskEnd:
-		id = hashText(e.Task.ID) + hashText(e.Task.CallID)
-		ofSession = true
-	case events.Compaction, events.Retry, events.Fallback, events.Hook:
-		ofSession = true
-	default:
-		return 0
-	}
-	if ofSession {
-		id = mix(id, hashText(e.Session))
-	}
-	return mix(id, uint64(e.Time.UnixMilli())<<8+uint64(e.Kind))
-}
-
 // An identitySet takes a third of the memory of a map, which matters as it holds
 // something of every saved row.
 type identitySet struct {

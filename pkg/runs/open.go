@@ -142,37 +142,6 @@ func (f *fold) endSession(session int) {
 	}
 }
 
-// endSource ends the runs of a source, but for those that another may continue.
-func (f *fold) endSource(e *events.Event) {
-	// A log's next file takes up a running process where this one leaves it. The files of a group end together.
-	goesOn := func(process string) bool { return e.Group == 0 && f.processes[process] != nil }
-	f.releaseWhere(func(t *turnTrace) bool { return t.group == e.Group && !goesOn(t.process) })
-	f.event = e
-	delete(f.begun, e.Group)
-	for _, r := range inOrder(maps.Values(f.bySession)) {
-		switch {
-		case r.state.group != e.Group:
-		case r.Process == nil || !goesOn(r.Process.ID):
-			f.breakOff(r)
-		case r.Unclosed():
-			r.state.past.cut = r
-		}
-	}
-}
-
-// breakOff ends a run whose session will have no more events, unless a fuller copy may have the rest.
-func (f *fold) breakOff(r *Run) {
-	switch {
-	case r.Dialect.Saved:
-	case r.Unclosed() && r.Session != "":
-		f.unbind(r)
-		put(&f.cut, r, struct{}{})
-		r.state.past.cut = r
-	default:
-		f.endRun(r)
-	}
-}
-
 func (f *fold) endInput() {
 	f.releaseWhere(func(*turnTrace) bool { return true })
 	f.endSilentProcesses()

@@ -87,14 +87,7 @@ func (f *fold) beginAgain(p *process, start *events.Event) {
 }
 
 func (f *fold) finishTracesOf(of *events.Process) {
-	var sessions []int
-	for session, t := range f.copies.turns {
-		if t.process == of.ID {
-			sessions = append(sessions, session)
-		}
-	}
-	slices.Sort(sessions)
-	for _, session := range sessions {
+	for _, session := range f.copies.sessionsWhere(func(t *turnTrace) bool { return t.process == of.ID }) {
 		f.finishTrace(session)
 	}
 }

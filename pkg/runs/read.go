@@ -98,7 +98,7 @@ func Follow(ctx context.Context, sources []ndjson.Source, options Options) iter.
 // update, until the loop's next step.
 func Fold(stream iter.Seq2[*events.Event, error], options Options) iter.Seq2[*Update, error] {
 	return func(yield func(*Update, error) bool) {
-		f := newFold(options, yield)
+		f := &fold{options: options, yield: yield}
 		for event, err := range stream {
 			if err != nil {
 				f.stopped = f.stopped || !yield(nil, err)
