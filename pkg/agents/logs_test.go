@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -53,5 +54,25 @@ func TestACopyThatLacksARecordIsNotTakenForTheLog(t *testing.T) {
 	filtered := slices.Concat(slices.Concat(lines[:2]...), slices.Concat(lines[3:8]...))
 	if got := read(t, 0, filtered, slices.Concat(lines...)).verdict; got.Cause != filters.Damaged {
 		t.Errorf("the verdict is %s, for %q", got.Outcome, got.Cause)
+	}
+}
+
+func TestAFullerCopyGivesAllThatACutOneLacks(t *testing.T) {
+	t.Parallel()
+	for _, r := range recordings(t) {
+		whole := read(t, 0, r.text)
+		lines := slices.Collect(bytes.Lines(r.text))
+		// Where a session is named last, or no record ends a run, a cut copy looks like a run of its own.
+		run := whole.runs[0]
+		if run.Dialect.Shows.Has(events.ShowsSessionLast) || run.Setup == nil || run.Setup.Implied {
+			continue
+		}
+		for at := 1; at < len(lines) && ndjson.Parse(lines[0]).Exists(); at += 1 + len(lines)/30 {
+			got, want := read(t, 0, slices.Concat(lines[:at]...), r.text).verdict.Totals, whole.verdict.Totals
+			if got.ToolCalls < want.ToolCalls || got.Tokens != want.Tokens && (got.Exact || got.Runs == want.Runs) {
+				t.Errorf("%s cut after line %d: %d calls and %+v, want %d and %+v",
+					r.name, at, got.ToolCalls, got.Tokens, want.ToolCalls, want.Tokens)
+			}
+		}
 	}
 }

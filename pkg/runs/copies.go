@@ -35,11 +35,13 @@ type turnTrace struct {
 	process string
 	isNew   bool
 	// chain covers the steps so far.
-	chain  identity
-	steps  int
-	unique bool // one of them has an id of its own
-	begun  bool // with an init, or in place of one
-	closed bool
+	chain identity
+	steps int
+	// asides counts the other events since the last of them. A cut copy had the first readAsides.
+	asides, readAsides int
+	unique             bool // one of them has an id of its own
+	begun              bool // with an init, or in place of one
+	closed             bool
 	// resultIsCopy is true if it closed with a result that was read before.
 	resultIsCopy bool
 
@@ -57,8 +59,9 @@ type copyState struct {
 	// for more turns of a run that was ended promptly.
 	continues bool
 	allLogged bool
-	// chain is that of its latest turn.
+	// chain and asides are those of its latest turn.
 	chain        identity
+	asides       int
 	nextTurnHeld bool
 	// copiedTurns counts the results that an earlier record had too.
 	copiedTurns int
@@ -106,14 +109,18 @@ func (f *fold) takeStep(e *events.Event) {
 		return
 	}
 	t.begun = t.begun || id != 0 || e.Kind == events.Init
-	if t.holding && id != 0 && f.continueCutRun(t, e, id) {
-		t.holding = false
+	if t.holding && t.steps == 0 && (id != 0 || e.Kind == events.TaskEnd) {
+		f.continueRotated(t, e, id)
 	}
 	isNew := false
 	if id != 0 {
 		isNew = f.extend(t, e, id, unique)
+	} else {
+		t.asides++
 	}
 	switch {
+	case id == 0 && t.asides <= t.readAsides, id != 0 && t.holding && f.catchUp(t, e):
+		// A cut copy had this event.
 	case !t.holding:
 		f.applyTraced(t, e)
 	case isNew || id != 0 && !t.unique && f.options.Clock != nil:
@@ -133,6 +140,7 @@ func (f *fold) extend(t *turnTrace, e *events.Event, id identity, unique bool) (
 	seen := &f.copies.seen
 	t.chain = mix(t.chain, id)
 	t.steps++
+	t.asides, t.readAsides = 0, 0
 	t.unique = t.unique || unique
 	t.closed = e.Kind == events.Result && e.IsMain() && !e.Report.Anonymous
 	if t.closed || t.steps == 1 || t.steps == convincingSteps {
@@ -163,7 +171,7 @@ func (f *fold) applyTraced(t *turnTrace, e *events.Event) {
 	f.copies.resultIsCopy = e.Kind == events.Result && t.resultIsCopy
 	f.apply(e)
 	if r := f.latest; r != nil {
-		r.state.chain = t.chain
+		r.state.chain, r.state.asides = t.chain, t.asides
 	}
 }
 

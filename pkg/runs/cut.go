@@ -10,6 +10,11 @@ import (
 // A run whose source ends before its result stays open, as the next file of a
 // rotated log may have the rest of it, or a fuller copy all of it.
 
+// mayGoOn reports whether a run's events show that more of them are due, or cannot show that none are.
+func (r *Run) mayGoOn() bool {
+	return r.Unclosed() || r.Dialect.Attended || r.state.runningAgents > 0 || r.state.runningCommands > 0
+}
+
 // endSource ends the runs of a source, but for those that another may continue.
 func (f *fold) endSource(e *events.Event) {
 	// A log's next file takes up a running process where this one leaves it. The files of a group end together.
@@ -22,7 +27,7 @@ func (f *fold) endSource(e *events.Event) {
 		case r.state.group != e.Group:
 		case r.Process == nil || !goesOn(r.Process.ID):
 			f.breakOff(r)
-		case r.Unclosed():
+		case r.mayGoOn():
 			r.state.past.cut = r
 		}
 	}
@@ -32,7 +37,7 @@ func (f *fold) endSource(e *events.Event) {
 func (f *fold) breakOff(r *Run) {
 	switch {
 	case r.Dialect.Saved:
-	case r.Unclosed() && r.Session != "":
+	case r.mayGoOn() && r.Session != "":
 		f.unbind(r)
 		put(&f.cut, r, struct{}{})
 		r.state.past.cut = r
@@ -41,50 +46,56 @@ func (f *fold) breakOff(r *Run) {
 	}
 }
 
-// continueCutRun reports whether the step in hand is the next one of a run that
-// was cut short: in a fuller copy of its log, or in the next file of a rotated one.
-func (f *fold) continueCutRun(t *turnTrace, e *events.Event, id identity) bool {
-	r := f.openRun(t.session)
-	if r == nil {
-		r = f.history.session(e).cut
+// cutRun returns the run of an event's session that was cut short, or nil.
+func (f *fold) cutRun(t *turnTrace, e *events.Event) *Run {
+	switch r := f.openRun(t.session); {
+	case r == nil:
+		return f.history.session(e).cut
+	case r.Unclosed():
+		return r
+	default:
+		return nil
 	}
-	if r == nil || !r.Unclosed() {
+}
+
+// catchUp reports whether the step in hand, in a fuller copy of a log, is the last one that a cut run has.
+// What follows it then goes to that run.
+func (f *fold) catchUp(t *turnTrace, e *events.Event) bool {
+	r := f.cutRun(t, e)
+	if r == nil || t.chain != r.state.chain || !t.convinces() {
 		return false
 	}
+	t.held = nil
+	t.readAsides = r.state.asides
+	f.takeOver(r, t)
+	return true
+}
+
+// continueRotated gives a turn to a cut run, if it starts in the middle, as in the next file of a rotated log.
+func (f *fold) continueRotated(t *turnTrace, e *events.Event, id identity) {
 	isInit := func(e *events.Event) bool { return e.Kind == events.Init }
 	// A first step that was read before begins a copy, even where the init is only implied.
 	begins := func(init *events.Event) bool {
 		return isInit(init) && (!init.Setup.Implied || f.copies.seen.has(mix(t.chain, id)))
 	}
-	switch {
-	case t.steps > 0 && t.chain == r.state.chain && t.convinces():
-		t.held = lastUsage(t.held)
-	case t.steps == 0 && !begins(e) && !slices.ContainsFunc(t.held, begins):
-		t.held = slices.DeleteFunc(t.held, isInit)
-		t.chain = r.state.chain
-		t.steps = convincingSteps
-	default:
-		return false
+	r := f.cutRun(t, e)
+	if r == nil || begins(e) || slices.ContainsFunc(t.held, begins) {
+		return
 	}
+	t.held = slices.DeleteFunc(t.held, isInit)
+	t.chain = r.state.chain
+	t.steps = convincingSteps
+	t.begun = true
+	f.takeOver(r, t)
+}
+
+// takeOver makes a turn the one that a run gets its events from.
+func (f *fold) takeOver(r *Run, t *turnTrace) {
 	if overtaken := f.copies.turns[r.state.session]; overtaken != nil && overtaken != t {
 		overtaken.dropped = true
 	}
 	f.unbind(r)
 	f.bind(r, t.session)
-	r.state.group = e.Group
+	r.state.group = t.group
 	f.release(t)
-	return true
-}
-
-// lastUsage returns the usage that follows the last of some steps. A cut may
-// have come before it, and if not, a reply with an id is still counted once.
-func lastUsage(held []*events.Event) (usage []*events.Event) {
-	for _, e := range held {
-		if id, _ := identify(e); id != 0 {
-			usage = nil
-		} else if e.Kind == events.ReplyUsage && e.Usage.Reply != "" {
-			usage = append(usage, e)
-		}
-	}
-	return usage
 }
