@@ -76,3 +76,20 @@ func TestAFullerCopyGivesAllThatACutOneLacks(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlainLogThatIsRotatedHasEachCallOnce(t *testing.T) {
+	t.Parallel()
+	for _, r := range recordings(t) {
+		whole := read(t, 0, r.text)
+		lines := slices.Collect(bytes.Lines(r.text))
+		if !whole.runs[0].Dialect.Shows.Has(events.ShowsSession) || !ndjson.Parse(lines[0]).Exists() {
+			continue
+		}
+		for at := 1; at < len(lines); at += 1 + len(lines)/30 {
+			got := read(t, 0, slices.Concat(lines[:at]...), slices.Concat(lines[at:]...)).verdict.Totals.ToolCalls
+			if want := whole.verdict.Totals.ToolCalls; got != want {
+				t.Errorf("%s rotated after line %d: %d calls, want %d", r.name, at, got, want)
+			}
+		}
+	}
+}

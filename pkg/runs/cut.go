@@ -89,6 +89,16 @@ func (f *fold) continueRotated(t *turnTrace, e *events.Event, id identity) {
 	f.takeOver(r, t)
 }
 
+// repeatsOpenCall reports whether an event is a call that began in the log's file before. Some agents
+// tell of a call again with its result, and a dialect remembers nothing of an earlier file.
+func (r *Run) repeatsOpenCall(e *events.Event) bool {
+	if e.Kind != events.ToolCall || e.Source == r.Source || r.Dialect.Saved {
+		return false
+	}
+	c := r.state.open[e.Call.ID]
+	return c != nil && c.Source != e.Source && c.Tool == e.Call.Tool && c.Subject == e.Call.Subject
+}
+
 // takeOver makes a turn the one that a run gets its events from.
 func (f *fold) takeOver(r *Run, t *turnTrace) {
 	if overtaken := f.copies.turns[r.state.session]; overtaken != nil && overtaken != t {

@@ -69,6 +69,9 @@ func (f *fold) apply(e *events.Event) {
 		r.noteUnread(e)
 		return
 	}
+	if r.repeatsOpenCall(e) {
+		return
+	}
 	if e.Kind == events.Other || e.Kind == events.Noise || e.Kind == events.Damage {
 		r.noteUnread(e)
 		f.emit(Observed, r, nil)
