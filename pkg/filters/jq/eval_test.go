@@ -98,6 +98,7 @@ func TestEveryLoopEndsWithItsContext(t *testing.T) {
 		"last(repeat(1))", strings.Repeat("(1, 2) | ", 60) + "empty",
 		"[1, 2] as $a | " + strings.Repeat("$a[] | ", 60) + "empty",
 		"reduce range(60) as $_ (0; [., .]) | .. | empty", "reduce range(60) as $_ (0; [., .]) | walk(.) | empty",
+		"reduce range(60) as $_ (0; [., .]) | tostream | empty",
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		got := outputs(ctx, compile(t, "try ("+filter+") catch 0"), "null")

@@ -37,9 +37,12 @@ type heldProblem struct {
 
 // inParallel is for a filter that sees one record at a time.
 func (r *run) inParallel() error {
+	// After a halt or a failed write, workers may still be busy with later records.
+	defer r.cancelled.Store(true)
 	direct := r.directWorker()
 	work := r.workAhead
 	if r.program.tree.Effects&builtin.WritesStderr != 0 || r.job.Unbuffered {
+		// Nothing may be held back, so each batch is left whole to the direct worker.
 		work = func(_ *ndjson.Batch, s *share) { s.err = errOverflow }
 	}
 	for batch, s := range ndjson.Map(r.ctx, r.job.Sources, r.readOptions(), work) {

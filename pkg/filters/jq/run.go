@@ -87,7 +87,7 @@ type run struct {
 	program *Program
 	job     Job
 	ctx     context.Context
-	// cancelled is set when ctx ends, and is cheaper to ask.
+	// cancelled stops the filter. It is cheaper to ask than ctx, and is set when that ends.
 	cancelled atomic.Bool
 
 	printer  *printer

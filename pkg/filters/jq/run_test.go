@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
 
 	"github.com/streamq/streamq/pkg/filters/jq"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -190,4 +192,20 @@ func TestStreamGivesEventsUpToTheDamage(t *testing.T) {
 	if want := "[[\"a\"],1]\n[[\"a\",0],2]\nin:1: the record is cut short\n{2 false} <nil>\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+// The bubble ends only when all of its goroutines have, so a filter that is left running hangs the test.
+func TestHaltEndsTheWorkOnLaterRecords(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	program := compile(t, "if . == 0 then (range(1e6) | empty), halt else until(false; .) end")
+	synctest.Test(t, func(t *testing.T) {
+		job := jq.Job{
+			Sources: slices.Concat(ndjson.From("a", strings.NewReader("0\n")), ndjson.From("b", strings.NewReader("1\n"))),
+			Output:  io.Discard,
+		}
+		_, err := program.Run(context.WithoutCancel(t.Context()), job)
+		if _, ok := errors.AsType[*jq.HaltError](err); !ok {
+			t.Errorf("got %v, want a HaltError", err)
+		}
+	})
 }

@@ -31,7 +31,7 @@ type Host struct {
 	patterns map[patternKey]*regex.Pattern
 }
 
-// Interrupted returns an error if the filter is to stop. Every loop asks.
+// Interrupted returns an error if the filter is to stop. Every generator and call asks.
 func (h *Host) Interrupted() error {
 	if h.Cancelled.Load() {
 		return context.Canceled

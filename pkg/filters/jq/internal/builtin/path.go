@@ -22,7 +22,9 @@ func setPath(v, path, item value.Value) (value.Value, error) {
 	return value.SetPath(v, keys, item)
 }
 
-func streamInput(c Call, yield func(value.Value) error) error { return toStream(c.Input, nil, yield) }
+func streamInput(c Call, yield func(value.Value) error) error {
+	return toStream(c.Input, nil, func(event value.Value) error { return yieldInLoop(c.Host, event, yield) })
+}
 
 func toStream(v value.Value, path []value.Value, yield func(value.Value) error) error {
 	if !v.IsContainer() || v.Len() == 0 {
