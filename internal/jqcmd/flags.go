@@ -1,7 +1,6 @@
 package jqcmd
 
 import (
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -183,7 +182,20 @@ func (f *flags) variable(option, name, text string) {
 	f.options.Named = append(f.options.Named, variable)
 }
 
+// quote returns text as a JSON string. It leaves invalid UTF-8 to the engine, which
+// repairs it as jq does, and encoding/json does not.
 func quote(text string) []byte {
-	quoted, _ := json.Marshal(text) // it cannot fail on a string
-	return quoted
+	const hex = "0123456789abcdef"
+	quoted := append(make([]byte, 0, len(text)+2), '"')
+	for _, c := range []byte(text) {
+		switch {
+		case c < ' ':
+			quoted = append(quoted, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		case c == '"' || c == '\\':
+			quoted = append(quoted, '\\', c)
+		default:
+			quoted = append(quoted, c)
+		}
+	}
+	return append(quoted, '"')
 }

@@ -110,3 +110,11 @@ func TestFailedWrites(t *testing.T) {
 		}
 	}
 }
+
+func TestArgumentsAreRepairedLikeInput(t *testing.T) {
+	const text = "a\xe2\x82\"\\\n\x00\xffé"
+	got, _, _ := run(t, "", nil, "-n", "--arg", "text", text, "$text")
+	if want := `"a�\"\\\n\u0000�é"` + "\n"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
