@@ -1,8 +1,6 @@
 package jqcmd
 
-import (
-	"strings"
-)
+import "strings"
 
 // palette returns jq's colours with those of JQ_COLORS in their place. If the
 // setting is malformed, it returns jq's and reports false.

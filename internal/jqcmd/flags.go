@@ -65,7 +65,11 @@ func parseFlags(args []string) (*flags, error) {
 }
 
 func isOption(arg string) bool {
-	return len(arg) > 1 && arg[0] == '-' && (arg[1] == '-' || (arg[1]|0x20)-'a' < 26)
+	if len(arg) < 2 || arg[0] != '-' {
+		return false
+	}
+	c := arg[1]
+	return c == '-' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 func (f *flags) word(arg string) {
@@ -128,7 +132,10 @@ func (f *flags) toggle(name string) error {
 	case "tab":
 		format.Pretty, format.Indent = true, "\t"
 	case "join-output":
-		format.Raw, format.Separator = true, max(format.Separator, jq.NoSeparator)
+		format.Raw = true
+		if format.Separator != jq.NUL {
+			format.Separator = jq.NoSeparator
+		}
 	case "raw-output0":
 		format.Raw, format.Separator = true, jq.NUL
 	case "seq":

@@ -80,7 +80,7 @@ func (q *inputQueue) read(yield func([]item) bool) {
 		if !yield(c.items) || !c.complete && !q.copyLate(batch, c, yield) {
 			return
 		}
-		// The text goes with its batch.
+		// The latest record's text is about to be reused, so its lines are counted now.
 		_, q.worker.line = q.worker.place()
 		q.worker.text = nil
 		if r.endBatch(batch) != nil {

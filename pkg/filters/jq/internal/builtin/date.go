@@ -112,7 +112,7 @@ func parseTime(c Call) (value.Value, error) {
 		return fail("strptime/1 requires string inputs and arguments")
 	}
 	fields, rest, ok := calendar.Parse(text.Text(), format.Text(), c.Host.Zone)
-	if !ok || rest != "" && !calendar.IsSpace(rune(rest[0])) {
+	if !ok {
 		return fail(`date "%s" does not match format "%s"`, text.Text(), format.Text())
 	}
 	array := brokenDown(fields, 0)

@@ -178,7 +178,7 @@ func extreme(elements, keys []value.Value, lowest bool) (value.Value, error) {
 		if err != nil {
 			return value.Null, err
 		}
-		if order < 0 == lowest {
+		if (order < 0) == lowest {
 			best = i
 		}
 	}

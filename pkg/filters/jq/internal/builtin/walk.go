@@ -12,8 +12,6 @@ func mapValues(v value.Value, f Filter) (value.Value, error) {
 // maxWalkDepth is well within a goroutine's stack.
 const maxWalkDepth = 200_000
 
-var errWalkTooDeep = value.Errorf("Recursion too deep")
-
 func walk(c Call) (value.Value, error) { return c.walkInside(c.Input, 0) }
 
 // walkInside applies the filter to all that is inside v, from the leaves up.
@@ -23,7 +21,7 @@ func (c *Call) walkInside(v value.Value, depth int) (value.Value, error) {
 	case !v.IsContainer():
 		return v, nil
 	case depth > maxWalkDepth:
-		return value.Null, errWalkTooDeep
+		return fail("Recursion too deep")
 	case c.Host.Interrupted() != nil:
 		return value.Null, c.Host.Interrupted()
 	case isObject(v) || f.IsSingle():

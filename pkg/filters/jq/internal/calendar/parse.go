@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// IsSpace reports whether the C library counts a character as white space.
-func IsSpace(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' }
+// isSpace reports whether the C library counts a character as white space.
+func isSpace(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' }
 
 // The days that jq reports if the text tells nothing of the date.
 const (
@@ -15,11 +15,12 @@ const (
 	unknownYearDay = 367
 )
 
-// Parse reads the start of text as strptime does, and returns what is left. Like
-// jq, it checks the offset of a zone but does not apply it. The local zone is for %s.
+// Parse reads the start of text as strptime does, and returns what is left, which must
+// start with white space. Like jq, it checks the offset of a zone but does not apply it.
+// The local zone is for %s.
 func Parse(text, format string, local func() *time.Location) (fields Fields, rest string, ok bool) {
 	p := parser{text: text, local: local, Fields: Fields{Year: 1900, Weekday: unknownWeekday, YearDay: unknownYearDay}}
-	if !p.match(format) {
+	if !p.match(format) || p.text != "" && !isSpace(rune(p.text[0])) {
 		return Fields{}, "", false
 	}
 	p.complete()
@@ -33,7 +34,7 @@ type parser struct {
 	// seen has the letters of the conversions so far.
 	seen          [128]bool
 	century, week int
-	afternoon     bool
+	halfDay       int // 1 for PM
 	twelveHours   bool
 }
 
@@ -46,11 +47,7 @@ func (p *parser) saw(letters string) bool {
 	return false
 }
 
-func (p *parser) skipSpace() {
-	for p.text != "" && IsSpace(rune(p.text[0])) {
-		p.text = p.text[1:]
-	}
-}
+func (p *parser) skipSpace() { p.text = strings.TrimLeftFunc(p.text, isSpace) }
 
 func (p *parser) literal(text string) (found bool) {
 	p.text, found = strings.CutPrefix(p.text, text)
@@ -58,8 +55,8 @@ func (p *parser) literal(text string) (found bool) {
 }
 
 func (p *parser) match(format string) bool {
-	for ok := true; format != ""; {
-		next := format[:1]
+	for format != "" {
+		next, ok := format[:1], true
 		format = format[1:]
 		switch {
 		case next == "%":
@@ -67,7 +64,7 @@ func (p *parser) match(format string) bool {
 			c, format = cutConversion(format)
 			p.seen[c.letter] = true
 			ok = p.convert(c.letter)
-		case IsSpace(rune(next[0])):
+		case isSpace(rune(next[0])):
 			p.skipSpace()
 		default:
 			ok = p.literal(next)
@@ -92,8 +89,7 @@ func (p *parser) convert(letter byte) (ok bool) {
 	case 'b', 'B', 'h':
 		return p.name(&p.Month, 12, func(i int) string { return time.Month(i + 1).String() })
 	case 'p':
-		ok = p.name(&ignored, 2, func(i int) string { return [...]string{"AM", "PM"}[i] })
-		p.afternoon = ignored == 1
+		return p.name(&p.halfDay, 2, func(i int) string { return [...]string{"AM", "PM"}[i] })
 	case 'C':
 		return p.number(&p.century, 0, 99)
 	case 'Y':
@@ -137,7 +133,7 @@ func (p *parser) convert(letter byte) (ok bool) {
 		p.Fields, ok = FieldsOf(time.Unix(seconds, 0).In(p.local())), err == nil
 	case 'Z':
 		p.skipSpace()
-		p.text = strings.TrimLeftFunc(p.text, func(r rune) bool { return !IsSpace(r) })
+		p.text = strings.TrimLeftFunc(p.text, func(r rune) bool { return !isSpace(r) })
 		return true
 	case 'z':
 		return p.offset()
@@ -204,8 +200,8 @@ func (p *parser) twoDigits(highestFirst byte) bool {
 
 // complete works out the fields that follow from those that were read.
 func (p *parser) complete() {
-	if p.twelveHours && p.afternoon {
-		p.Hour += 12
+	if p.twelveHours {
+		p.Hour += 12 * p.halfDay
 	}
 	if p.saw("C") {
 		inside := 0

@@ -29,9 +29,9 @@ func TestOnlyWhatAFilterCanTouchIsKept(t *testing.T) {
 		"reduce inputs as $r (0; $r.a) | .x":     `{"a":{"x":1,"y":2}}`,
 		"inputs as $r | path($r.k)":              record,
 	} {
-		program, err := tree.Resolve(filter, tree.Options{})
-		if err != nil {
-			t.Fatal(err)
+		program, mistake := tree.Resolve(filter, tree.Options{})
+		if mistake != nil {
+			t.Fatal(mistake.Message)
 		}
 		copier := value.Copier{Reader: new(value.Decoder)}
 		if got := copier.Copy(ndjson.Parse([]byte(record)), plan.Project(program.Root, true)).JSON(); got != want {

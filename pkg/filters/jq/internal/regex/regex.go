@@ -29,8 +29,7 @@ type Pattern struct {
 
 	compiled          *regexp2.Regexp
 	global, skipEmpty bool
-	// keepGroup is the number of the hidden group that stands for \K, or 0.
-	keepGroup int
+	hasKeep           bool
 
 	runes  []rune
 	starts []int // of the runes, unless all are one byte long
@@ -62,7 +61,7 @@ func Compile(source, flags string) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Names, p.keepGroup = t.names, t.keepGroup
+	p.Names, p.hasKeep = t.names, t.hasKeep
 	p.compiled, err = regexp2.Compile(string(t.out), options, regexp2.OptionMaxBacktrackingStackSize(maxBacktracking))
 	if err != nil {
 		return nil, reworded(err)
@@ -166,8 +165,8 @@ func (p *Pattern) decode(text string) {
 
 func (p *Pattern) match(view regexp2.MatchView) Match {
 	offset, length, _ := view.GroupRange(0)
-	if p.keepGroup > 0 {
-		if kept, _, ok := view.GroupRange(p.keepGroup); ok && kept <= offset+length {
+	if p.hasKeep {
+		if kept, _, ok := view.GroupRange(keepGroup); ok && kept <= offset+length {
 			offset, length = kept, offset+length-kept
 		}
 	}

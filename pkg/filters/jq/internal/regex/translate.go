@@ -19,15 +19,15 @@ type translation struct {
 	// open has the start of each group that is open.
 	open                []int
 	names               []string
-	keepGroup           int
+	hasKeep             bool
 	extended, multiline bool
 }
 
 const (
 	noAtom     = -1
 	anchorAtom = -2
-	// hiddenGroup is above the number of any group in a real expression.
-	hiddenGroup = 1 << 15
+	// keepGroup is the empty group that stands for \K. Its number is above those of a real expression.
+	keepGroup = 1 << 15
 )
 
 func translate(source string, extended bool) (*translation, error) {
@@ -234,8 +234,8 @@ func (t *translation) escape() error {
 			t.writeAtom(literal(r))
 		}
 	case t.skip("K"):
-		t.keepGroup = hiddenGroup
-		t.writeOther(fmt.Sprintf("(?<%d>)", hiddenGroup), anchorAtom)
+		t.hasKeep = true
+		t.writeOther(fmt.Sprintf("(?<%d>)", keepGroup), anchorAtom)
 	case t.skip("k"):
 		name, _ := t.name()
 		number, err := t.groupNumber(name)

@@ -43,7 +43,7 @@ func sinCos(angle float64) (sin, cos wide) {
 	sin = p.sin.plus(p.cos.times(sinRest)).minus(of(p.sin.high * belowOne))
 	cos = p.cos.minus(p.sin.times(sinRest)).minus(of(p.cos.high * belowOne))
 	for range int64(turns) & 3 {
-		sin, cos = cos, sin.scaled(-1)
+		sin, cos = cos, sin.negated()
 	}
 	return sin, cos
 }

@@ -26,10 +26,9 @@ func (a wide) plus(b wide) wide {
 	return normalized(s.high, s.low+a.low+b.low)
 }
 
-func (a wide) minus(b wide) wide { return a.plus(b.scaled(-1)) }
+func (a wide) minus(b wide) wide { return a.plus(b.negated()) }
 
-// scaled multiplies by a power of two, which is exact.
-func (a wide) scaled(factor float64) wide { return wide{a.high * factor, a.low * factor} }
+func (a wide) negated() wide { return wide{-a.high, -a.low} }
 
 func (a wide) times(b wide) wide {
 	high := float64(a.high * b.high) // The conversion forbids fusing it with what follows.

@@ -28,19 +28,17 @@ type Program struct {
 	Effects builtin.Effects
 }
 
-// An Error is a mistake in a filter or a module.
-type Error struct {
+// A Mistake is what is wrong with a filter or a module.
+type Mistake struct {
 	Message string
 	// Source is the text with the mistake, and Offset the byte at fault, or -1 if none is.
 	Source string
 	Offset int
 }
 
-func (e *Error) Error() string { return e.Message }
-
 // Resolve parses a filter. As in jq, a function that is never called is only
 // checked for its syntax.
-func Resolve(filter string, options Options) (*Program, *Error) {
+func Resolve(filter string, options Options) (*Program, *Mistake) {
 	r := &resolver{Options: options, modules: map[string]*module{}, library: map[signature]*definition{}}
 	var s *scope
 	if options.Definitions != "" {
@@ -52,8 +50,8 @@ func Resolve(filter string, options Options) (*Program, *Error) {
 		r.fail("", `the filter is empty, or has only definitions (try ".")`)
 	}
 	root := r.query(query, s)
-	if r.failure != nil {
-		return nil, r.failure
+	if r.mistake != nil {
+		return nil, r.mistake
 	}
 	return &Program{Root: root, Effects: r.effects}, nil
 }
@@ -66,7 +64,7 @@ type resolver struct {
 	modules map[string]*module
 	library map[signature]*definition
 	effects builtin.Effects
-	failure *Error
+	mistake *Mistake
 }
 
 func (r *resolver) parse(source string) *gojq.Query {
@@ -79,17 +77,17 @@ func (r *resolver) parse(source string) *gojq.Query {
 	if syntaxErr, ok := errors.AsType[*gojq.ParseError](err); ok {
 		offset = max(0, min(syntaxErr.Offset, len(source))-len(syntaxErr.Token))
 	}
-	if r.failure == nil {
-		r.failure = &Error{Message: err.Error(), Source: source, Offset: offset}
+	if r.mistake == nil {
+		r.mistake = &Mistake{Message: err.Error(), Source: source, Offset: offset}
 	}
 	return new(gojq.Query)
 }
 
 // fail notes a mistake at a token, which may be empty.
 func (r *resolver) fail(token, format string, args ...any) *Node {
-	if r.failure == nil {
+	if r.mistake == nil {
 		source, offset := r.locate(token)
-		r.failure = &Error{Message: fmt.Sprintf(format, args...), Source: source, Offset: offset}
+		r.mistake = &Mistake{Message: fmt.Sprintf(format, args...), Source: source, Offset: offset}
 	}
 	return empty
 }

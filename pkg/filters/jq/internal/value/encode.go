@@ -1,5 +1,7 @@
 package value
 
+import "strings"
+
 // A Style says how JSON is written. The zero value is compact.
 type Style struct {
 	// Pretty puts each member on a line of its own, indented by Indent.
@@ -38,7 +40,7 @@ type Encoder struct {
 	// cannotCopy is set inside a container whose text would not do.
 	cannotCopy bool
 	keys       keyLog
-	margin     []byte // a newline and the deepest indentation so far
+	margin     string // a newline and the deepest indentation so far
 }
 
 // largestCopied is the size above which a container of the input is written item
@@ -174,15 +176,9 @@ func (e *Encoder) newline(dst []byte, depth int) []byte {
 	}
 	width := 1 + depth*len(e.Indent)
 	if len(e.margin) < width {
-		e.widenMargin(width)
+		e.margin = "\n" + strings.Repeat(e.Indent, 2*depth)
 	}
 	return append(dst, e.margin[:width]...)
-}
-
-func (e *Encoder) widenMargin(width int) {
-	for e.margin = []byte{'\n'}; len(e.margin) < 2*width-1; {
-		e.margin = append(e.margin, e.Indent...)
-	}
 }
 
 func (e *Encoder) mark(dst []byte, c color, punctuation string) []byte {

@@ -9,7 +9,7 @@ import (
 // when it is asked for, as most are dropped by a "?".
 type Error struct {
 	thrown Value
-	// The message, which is thrown unless a value is.
+	// format and args make the message, which a catch is given if thrown is null.
 	format string
 	args   []any
 }

@@ -88,7 +88,7 @@ func subString(text string, key Value) (Value, error) {
 	if end < length {
 		part = part[:skipCharacters(part, end-start)]
 	}
-	if len(part) < len(text)/16 { // It is not to keep the whole alive.
+	if len(part) < len(text)/16 { // A short part must not keep a long string alive.
 		part = strings.Clone(part)
 	}
 	return String(part), err
@@ -142,7 +142,7 @@ func (v Value) withMember(key string, member Value) Value {
 	if place := d.find(key); place >= 0 {
 		d.write(place, member)
 	} else {
-		// A table of totals is not to keep alive the records that its keys are from.
+		// Without the clone, a table of totals would keep alive the records that its keys came from.
 		d.add(strings.Clone(key), member)
 	}
 	return d.Value()
@@ -181,7 +181,7 @@ func (v Value) withSlice(key, replacement Value) (Value, error) {
 		}
 		return d.Value(), nil
 	}
-	tail := append([]Value(nil), v.Items()[end:]...)
+	tail := slices.Clone(v.Items()[end:])
 	d := v.subArray(0, start).Edit()
 	d.push(replacement.Items()...)
 	d.push(tail...)

@@ -14,7 +14,7 @@ func makeList[T any](length, capacity int) []T {
 
 const hugePage = 2 << 20
 
-// appendDoubling is append, which by itself would copy a long list five times over.
+// appendDoubling is append with fewer copies, as append grows a long list by only a quarter.
 func appendDoubling[T any](list []T, item T) []T {
 	if len(list) == cap(list) {
 		list = doubled(list)

@@ -1,10 +1,13 @@
 package value
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var errPathTooDeep = Errorf("Path too deep")
 
-// AsPath returns a copy of the keys of a path.
+// AsPath returns the keys of a path, in a list that no update will change.
 func AsPath(path Value) ([]Value, error) {
 	if path.Kind() != ArrayKind {
 		return nil, Errorf("Path must be specified as an array")
@@ -13,9 +16,9 @@ func AsPath(path Value) ([]Value, error) {
 		return nil, errPathTooDeep
 	}
 	if c := path.open(); c.revision == nil {
-		return c.items, nil // They never change, and so are as good as a copy.
+		return c.items, nil
 	}
-	return append([]Value(nil), path.Items()...), nil
+	return slices.Clone(path.Items()), nil
 }
 
 // GetPath returns what is at a path.
@@ -144,7 +147,7 @@ func without(v Value, keys []Value) (Value, error) {
 }
 
 func withoutElements(v Value, keys []Value) (Value, error) {
-	c := container{items: append([]Value(nil), v.Items()...)}
+	c := container{items: slices.Clone(v.Items())}
 	for _, key := range keys {
 		start, end, err := doomedRange(key, len(c.items))
 		if err != nil {

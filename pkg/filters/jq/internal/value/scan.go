@@ -12,9 +12,11 @@ const (
 	highs = 0x8080808080808080
 )
 
+// A square bracket differs from its brace in one bit.
 func isOpener(c byte) bool { return c|0x20 == '{' }
 func isCloser(c byte) bool { return c|0x20 == '}' }
-func isDigit(c byte) bool  { return c-'0' <= 9 }
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
 
 func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64(bytesOf(text[i : i+8])) }
 

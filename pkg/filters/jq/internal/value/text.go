@@ -12,8 +12,8 @@ import (
 
 // A quotedString is a string of the input that is decoded when it is first read.
 type quotedString struct {
-	inside string // the quotes
-	text   string // empty until then
+	inside string // what stands between the quotes
+	text   string // empty until it is decoded
 }
 
 func (d *Decoder) quotedString(inside string) Value {
