@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"path/filepath"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -20,34 +19,33 @@ const headSize = 4 << 20
 // empty file or a line of prose, so a file also counts if it has the suffix of a
 // log beside it, or the name of a log in another folder.
 func (s *search) chooseLogs(files []*file) []*file {
-	type folderSuffix struct{ folder, suffix string }
 	suffixes := make(map[folderSuffix]bool)
-	names := make(map[string]bool)
 	for _, f := range files {
-		n := parseName(filepath.Base(f.path))
-		kind := folderSuffix{filepath.Dir(f.path), n.suffix}
-		if !suffixes[kind] && s.isLog(f, n) {
-			suffixes[kind] = true
+		if !suffixes[f.folderSuffix()] && s.isLog(f) {
+			suffixes[f.folderSuffix()] = true
 		}
 	}
-	isBesideLog := func(f *file, n name) bool { return suffixes[folderSuffix{filepath.Dir(f.path), n.suffix}] }
+	names := make(map[name]bool, len(files))
 	for _, f := range files {
-		if n := parseName(filepath.Base(f.path)); isBesideLog(f, n) {
-			names[n.stem+n.suffix] = true
+		if suffixes[f.folderSuffix()] {
+			names[f.name.current()] = true
 		}
 	}
-	return slices.DeleteFunc(files, func(f *file) bool {
-		n := parseName(filepath.Base(f.path))
-		return !names[n.stem+n.suffix] && len(f.places) == 0
-	})
+	return slices.DeleteFunc(files, func(f *file) bool { return !names[f.name.current()] && len(f.places) == 0 })
 }
 
+// A folderSuffix stands for the files of one folder that have one suffix.
+type folderSuffix struct{ folder, suffix string }
+
+func (f *file) folderSuffix() folderSuffix { return folderSuffix{f.folder, f.name.suffix} }
+
 // isLog goes by the name where that is clear, and else by the file's start.
-func (s *search) isLog(f *file, n name) bool {
-	if n.suffix == ".json" {
+func (s *search) isLog(f *file) bool {
+	suffix := f.name.suffix
+	if suffix == ".json" {
 		return f.isEmpty() || len(f.places) == 0 && s.startsLikeLog(f.path)
 	}
-	return isLogSuffix(n.suffix) || isTextSuffix(n.suffix) && s.startsLikeLog(f.path)
+	return isLogSuffix(suffix) || isTextSuffix(suffix) && s.startsLikeLog(f.path)
 }
 
 // isLogSuffix is true for a suffix that makes a file a log.

@@ -21,7 +21,7 @@ type families struct {
 }
 
 func newFamilies(files []*file) *families {
-	conversations := make(map[conversation]*file)
+	conversations := make(map[conversation]*file, len(files))
 	for _, f := range files {
 		for _, p := range f.places {
 			if c := (conversation{p.agent, p.Key}); p.Role == events.Conversation && conversations[c] == nil {
@@ -29,7 +29,12 @@ func newFamilies(files []*file) *families {
 			}
 		}
 	}
-	all := &families{map[*file][]*file{}, map[*file][]*file{}, map[*file]bool{}, map[*file]bool{}}
+	all := &families{
+		prefaces: make(map[*file][]*file),
+		children: make(map[*file][]*file),
+		tied:     make(map[*file]bool),
+		taken:    make(map[*file]bool, len(files)),
+	}
 	for _, f := range files {
 		for _, p := range f.places {
 			if own := conversations[conversation{p.agent, p.Key}]; own != nil && p.Role == events.Preface {

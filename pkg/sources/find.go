@@ -97,6 +97,9 @@ func (f Finder) newSearch() *search {
 
 type file struct {
 	path string
+	// folder and name are the parts of the path.
+	folder string
+	name   name
 	// info is nil if the path leads nowhere.
 	info os.FileInfo
 	// places are those that it has among the saved sessions of each agent.
@@ -111,7 +114,8 @@ func (f *file) isEmpty() bool   { return f.isRegular() && f.info.Size() == 0 }
 
 // stat looks at a path, and asks each agent what it is.
 func (s *search) stat(path string) *file {
-	f := &file{path: path}
+	folder, base := filepath.Split(path)
+	f := &file{path: path, folder: folder, name: parseName(base)}
 	f.info, _ = os.Stat(path) // Opening it will give the error.
 	full := s.fullPath(path)
 	if f.isFolder() {
@@ -119,8 +123,9 @@ func (s *search) stat(path string) *file {
 	} else if !f.isRegular() {
 		return f
 	}
+	first := func() ndjson.Value { return firstRecord(path) }
 	for _, agent := range s.agents {
-		switch saved := agent.Store.Identify(full, func() ndjson.Value { return firstRecord(path) }); saved.Role {
+		switch saved := agent.Store.Identify(full, first); saved.Role {
 		case events.NoLog:
 			f.isNoLog = true
 		case events.Conversation, events.Preface:
@@ -153,7 +158,8 @@ func (s *search) withSubagents(named *file) []*file {
 	if len(near) == 0 {
 		return []*file{named}
 	}
-	return newFamilies(distinct(append([]*file{named}, inNaturalOrder(near)...))).appendFamily(nil, named)
+	files := distinct(append([]*file{named}, inNaturalOrder(near)...))
+	return newFamilies(files).appendFamily(nil, named)
 }
 
 // subagentFolders returns where the subagents of a file's session may be.

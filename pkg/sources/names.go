@@ -41,6 +41,25 @@ func parseName(file string) name {
 	return n
 }
 
+// current returns the name that a log had before it was rotated or compressed.
+func (n name) current() name { return name{stem: n.stem, suffix: n.suffix} }
+
+// comparePaths compares the names in two paths, from the first folder on.
+func comparePaths(a, b string) int {
+	for a != "" && b != "" {
+		var partA, partB string
+		partA, a, _ = strings.Cut(a, "/")
+		partB, b, _ = strings.Cut(b, "/")
+		if partA == partB {
+			continue
+		}
+		if order := compareNames(parseName(partA), parseName(partB)); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(a, b)
+}
+
 // compareNames gives natural order, and the rotations of a log oldest first.
 func compareNames(a, b name) int {
 	return cmp.Or(compareNatural(a.stem, b.stem), cmp.Compare(a.suffix, b.suffix), compareAges(a.rotation, b.rotation))

@@ -34,7 +34,7 @@ func (r *rotations) list() []rotation {
 	var list []rotation
 	for _, entry := range entries {
 		n := parseName(entry.Name())
-		if n.stem != log.stem || n.suffix != log.suffix || n.rotation == "" || entry.Name() == file {
+		if n.current() != log.current() || n.rotation == "" || entry.Name() == file {
 			continue
 		}
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {

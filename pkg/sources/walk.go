@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // walk returns the files below a folder, and the folders that could not be listed.
@@ -62,14 +61,11 @@ func isSkippedFolder(name string) bool { return name == ".git" || name == "node_
 
 // inNaturalOrder sorts files, folder by folder.
 func inNaturalOrder(files []*file) []*file {
-	names := make(map[*file][]name, len(files))
-	for _, f := range files {
-		for part := range strings.SplitSeq(filepath.ToSlash(f.path), "/") {
-			names[f] = append(names[f], parseName(part))
-		}
-	}
 	slices.SortFunc(files, func(a, b *file) int {
-		return cmp.Or(slices.CompareFunc(names[a], names[b], compareNames), cmp.Compare(a.path, b.path))
+		if a.folder == b.folder {
+			return cmp.Or(compareNames(a.name, b.name), cmp.Compare(a.path, b.path))
+		}
+		return cmp.Or(comparePaths(filepath.ToSlash(a.path), filepath.ToSlash(b.path)), cmp.Compare(a.path, b.path))
 	})
 	return files
 }
@@ -85,9 +81,11 @@ type fileSet map[fileID]bool
 
 // add reports whether the file is new to the set.
 func (s fileSet) add(f *file) bool {
-	id := fileID{path: filepath.Clean(f.path)}
+	var id fileID
 	if f.info != nil {
 		id = identify(f)
+	} else {
+		id.path = filepath.Clean(f.path)
 	}
 	isNew := !s[id]
 	s[id] = true

@@ -1,7 +1,6 @@
 package sources
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -51,7 +50,7 @@ type Watcher struct {
 	// busy holds the entries that changed last, the latest first.
 	busy []*entry
 	// logSuffixes holds those of the logs in each folder.
-	logSuffixes map[[2]string]bool
+	logSuffixes map[folderSuffix]bool
 	// former holds the family of the log that a path led to before.
 	former                  map[string]*family
 	conversations, prefaces map[conversation]*entry
@@ -90,7 +89,7 @@ func (f Finder) Watch(ctx context.Context, options WatchOptions) *Watcher {
 		now:           time.Now(),
 		byPath:        map[string]*entry{},
 		byID:          map[fileID]*entry{},
-		logSuffixes:   map[[2]string]bool{},
+		logSuffixes:   map[folderSuffix]bool{},
 		former:        map[string]*family{},
 		conversations: map[conversation]*entry{},
 		prefaces:      map[conversation]*entry{},
@@ -159,7 +158,7 @@ func (w *Watcher) addRoot(r *root) {
 func (w *Watcher) begin() {
 	// A log may have shown its suffix after another file with it was looked at.
 	for _, e := range w.files.entries {
-		if e.family == nil && w.logSuffixes[e.suffixKey()] {
+		if e.family == nil && w.logSuffixes[e.folderSuffix()] {
 			w.admit(e)
 		}
 	}
@@ -172,9 +171,8 @@ func (w *Watcher) begin() {
 		w.wake(f)
 		w.endIfSaved(f)
 	}
-	byChange := slices.SortedFunc(slices.Values(slices.Concat(w.files.entries, w.folders.entries)), func(a, b *entry) int {
-		return cmp.Compare(b.changed.UnixNano(), a.changed.UnixNano())
-	})
+	byChange := slices.Concat(w.files.entries, w.folders.entries)
+	slices.SortFunc(byChange, func(a, b *entry) int { return b.changed.Compare(a.changed) })
 	w.busy = slices.Clone(byChange[:min(len(byChange), maxBusy)])
 }
 
@@ -212,7 +210,8 @@ func (w *Watcher) Next() (ndjson.Turn, bool) {
 	for len(w.due) == 0 {
 		if w.ctx.Err() != nil {
 			w.now = time.Now()
-			if w.sweep(); len(w.due) == 0 {
+			w.sweep()
+			if len(w.due) == 0 {
 				return ndjson.Turn{}, false
 			}
 			break

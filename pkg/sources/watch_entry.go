@@ -43,7 +43,7 @@ type entry struct {
 	family *family
 	// isCopy is true if it was made to rotate a log that is being read.
 	isCopy bool
-	// parent is the session or subagent that started this one, and key its own name as such.
+	// parent is the session or subagent that started this one, and keys are its own names as such.
 	parent *entry
 	keys   []conversation
 	// tail is nil until the log is read, and old is how far it went when it was left out.
@@ -56,8 +56,8 @@ type entry struct {
 func (e *entry) isFile() bool  { return e.info != nil && e.info.Mode().IsRegular() }
 func (e *entry) isNamed() bool { return e.root.kind == namedRoot && e.root.path == e.path }
 
-func (e *entry) suffixKey() [2]string {
-	return [2]string{filepath.Dir(e.path), parseName(filepath.Base(e.path)).suffix}
+func (e *entry) folderSuffix() folderSuffix {
+	return folderSuffix{filepath.Dir(e.path), parseName(filepath.Base(e.path)).suffix}
 }
 
 func (w *Watcher) findRoot(r *root) {
@@ -114,14 +114,13 @@ func (w *Watcher) attach(e *entry, path string) {
 
 // mayHold reports whether a file is, or may become, one of the root's logs.
 func (r *root) mayHold(f *file) bool {
-	suffix := parseName(filepath.Base(f.path)).suffix
+	suffix := f.name.suffix
 	return len(f.places) > 0 || isLogSuffix(suffix) || r.kind == namedRoot && isTextSuffix(suffix)
 }
 
 // judge admits a file if it can be seen to be a log.
 func (w *Watcher) judge(e *entry, f *file) {
-	n := parseName(filepath.Base(e.path))
-	e.isCopy = w.hasBegun && n.rotation != "" && w.isRotatedCopy(e.path, n)
+	e.isCopy = w.hasBegun && f.name.rotation != "" && w.isRotatedCopy(e.path, f.name)
 	switch {
 	case e.isNamed():
 	case f.isPreface():
@@ -132,11 +131,11 @@ func (w *Watcher) judge(e *entry, f *file) {
 	case len(f.places) > 0:
 	case e.root.kind != namedRoot:
 		return
-	case !w.logSuffixes[e.suffixKey()] && !w.search.isLog(f, n):
+	case !w.logSuffixes[e.folderSuffix()] && !w.search.isLog(f):
 		return
 	}
 	if !e.isNamed() {
-		w.logSuffixes[e.suffixKey()] = true
+		w.logSuffixes[e.folderSuffix()] = true
 	}
 	w.join(e, f)
 }
@@ -234,7 +233,7 @@ func (w *Watcher) stat(e *entry) os.FileInfo {
 	if e.tail == nil || e.tail.file == nil {
 		return nil
 	}
-	info, _ := e.tail.file.Stat() // It is nil then.
+	info, _ := e.tail.file.Stat() // After an error it is nil.
 	return info
 }
 

@@ -162,8 +162,7 @@ func (w *Watcher) isRotatedCopy(path string, n name) bool {
 			if filepath.Dir(e.path) != filepath.Dir(path) {
 				return false
 			}
-			own := parseName(filepath.Base(e.path))
-			if own.stem != n.stem || own.suffix != n.suffix {
+			if parseName(filepath.Base(e.path)).current() != n.current() {
 				return false
 			}
 			return n.compressed || e.tail != nil && beginsLike(path, e.tail.head)
