@@ -35,11 +35,12 @@ const (
 )
 
 const (
-	sudoOptions      = "-u -g -h -p -C -D -R -T -U --user --group"
-	sshOptions       = "-b -c -D -E -F -i -J -l -L -o -p -R -S -W"
-	containerOptions = "-e -v -w -u -p -l -h -m --env --env-file --volume --workdir --user --name --network --mount " +
-		"--publish --platform --entrypoint --label --memory --cpus"
-	uvOptions = "-p -w --python --with --from --project --directory --package --group --extra --env-file " +
+	sudoOptions      = "-u -g -h -p -C -D -R -r -T -t -U --user --group"
+	sshOptions       = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -P -p -R -S -W -w"
+	containerOptions = "-a -c -e -v -w -u -p -l -h -m --env --env-file --volume --workdir --user --name " +
+		"--network --mount --publish --platform --entrypoint --label --memory --cpus"
+	composeOptions = "-f -p --file --project-name --project-directory --profile --env-file"
+	uvOptions      = "-p -w --python --with --from --project --directory --package --group --extra --env-file " +
 		"--with-requirements --index"
 )
 
@@ -47,27 +48,28 @@ const (
 var runners = sync.OnceValue(func() map[string]runner {
 	byName := map[string]runner{}
 	for names, r := range map[string]runner{
-		"builtin, busybox, nohup, setsid, unbuffer, chronic, caffeinate, Start-Process": {},
+		"builtin, busybox, nohup, setsid, unbuffer, chronic, firejail, Start-Process": {},
 
-		"command":           {inert: "-v -V"},
-		"exec":              {valued: "-a"},
-		"env, cross-env":    {valued: "-u -C --unset --chdir", script: "-S --split-string", assignments: true},
-		"sudo, doas":        {valued: sudoOptions, inert: "-l -v -e", assignments: true},
-		"su, runuser":       {starts: "-c -lc --command", takes: aScript},
-		"nice, ionice":      {valued: "-n -c --adjustment"},
-		"stdbuf":            {valued: "-i -o -e"},
-		"time":              {valued: "-f -o --format --output"},
-		"timeout, gtimeout": {operands: 1, valued: "-s -k --signal --kill-after", switches: "--foreground"},
-		"chroot, taskset":   {operands: 1},
-		"flock":             {operands: 1, valued: "-w -E", script: "-c --command"},
-		"strace, ltrace":    {valued: "-e -o -p -s"},
-		"xvfb-run":          {valued: "-n -s -f -e"},
-		"xargs":             {valued: "-a -d -E -I -L -n -P -s", fills: true},
-		"parallel":          {takes: aLine, valued: "-j -n -N --jobs"},
-		"watch":             {takes: aLine, valued: "-n --interval"},
-		"find":              {starts: "-exec -execdir -ok -okdir", fills: true, conditional: true},
-		"fd":                {starts: "-x -X --exec --exec-batch", fills: true, conditional: true},
-		"ssh":               {takes: aLine, operands: 1, valued: sshOptions, stdin: true},
+		"command":               {inert: "-v -V"},
+		"caffeinate":            {valued: "-t -w"},
+		"exec":                  {valued: "-a"},
+		"env, cross-env":        {valued: "-u -C --unset --chdir", script: "-S --split-string", assignments: true},
+		"sudo, doas":            {valued: sudoOptions, inert: "-l -v -e", assignments: true, stdin: true},
+		"su, runuser":           {starts: "-c -lc --command", takes: aScript},
+		"nice, ionice":          {valued: "-n -c --adjustment"},
+		"stdbuf":                {valued: "-i -o -e"},
+		"time":                  {valued: "-f -o --format --output"},
+		"timeout, gtimeout":     {operands: 1, valued: "-s -k --signal --kill-after", switches: "--foreground"},
+		"chroot, taskset, chrt": {operands: 1},
+		"flock":                 {operands: 1, valued: "-w -E", script: "-c --command"},
+		"strace, ltrace":        {valued: "-e -o -p -s"},
+		"xvfb-run":              {valued: "-n -s -f -e"},
+		"xargs":                 {valued: "-a -d -E -I -L -n -P -s", fills: true},
+		"parallel":              {takes: aLine, valued: "-j -n -N --jobs"},
+		"watch":                 {takes: aLine, valued: "-n --interval"},
+		"find":                  {starts: "-exec -execdir -ok -okdir", fills: true, conditional: true},
+		"fd":                    {starts: "-x -X --exec --exec-batch", fills: true, conditional: true},
+		"ssh":                   {takes: aLine, operands: 1, valued: sshOptions, stdin: true},
 
 		"sh, bash, zsh, dash, ksh, ash, fish": {
 			takes: aFile, valued: "-o -O --rcfile --init-file", inert: "-n --version", script: "-c", stdin: true,
@@ -94,17 +96,20 @@ var runners = sync.OnceValue(func() map[string]runner {
 		"poetry run, pipenv run, pdm run, hatch run, pipx run, pixi run, rye run, bundle exec": {},
 		"pnpm exec, pnpm dlx, pnpx, yarn exec, yarn dlx, bunx, bun x, go tool":                 {},
 
-		"direnv exec, rustup run":                 {operands: 1},
-		"mise exec, mise x, dotenv, kubectl exec": {starts: "--"},
-		"nix develop, nix shell":                  {starts: "-c --command"},
-		"nix-shell":                               {takes: aScript, starts: "--run --command"},
-
-		"docker run, docker exec, docker compose run, docker compose exec, podman run, podman exec": {
-			operands: 1, valued: containerOptions, switches: "--rm --init --interactive --tty --privileged",
-		},
+		"direnv exec, rustup run":                          {operands: 1},
+		"mise exec, mise x, dotenv, kubectl exec, oc exec": {starts: "--"},
+		"nix develop, nix shell":                           {starts: "-c --command"},
+		"nix-shell":                                        {takes: aScript, starts: "--run --command"},
 	} {
 		for name := range strings.SplitSeq(names, ", ") {
 			byName[name] = r
+		}
+	}
+	container := runner{operands: 1, valued: containerOptions, switches: "--rm --init --interactive --tty --privileged"}
+	for _, program := range []string{"docker", "podman", "nerdctl"} {
+		for _, form := range []string{"", " container", " compose", "-compose"} {
+			byName[program+form+" run"] = container
+			byName[program+form+" exec"] = container
 		}
 	}
 	return byName
@@ -119,8 +124,8 @@ func findRunner(name string, arguments []word) (r runner, rest []word, ok bool) 
 		}
 		name += " " + arguments[0].Text
 		arguments = arguments[1:]
-		if name == "git submodule" || name == "docker compose" {
-			arguments = skipOptions(arguments, "-f -p --file --project-name")
+		if name == "git submodule" || strings.HasSuffix(name, " compose") {
+			arguments = skipOptions(arguments, composeOptions)
 		}
 	}
 	r, ok = runners()[name]
@@ -133,9 +138,11 @@ func optionsBeforeSubcommand(program string) (valued string, ok bool) {
 	switch program {
 	case "git":
 		return "-C -c --git-dir --work-tree --namespace --config-env", true
-	case "docker", "podman":
+	case "docker-compose", "podman-compose":
+		return composeOptions, true
+	case "docker", "podman", "nerdctl":
 		return "-H -c -l --host --context --config --log-level", true
-	case "kubectl", "helm":
+	case "kubectl", "oc", "helm":
 		return "-n -s -v --namespace --context --kube-context --kubeconfig --cluster --user --server --as", true
 	case "npm", "yarn", "bun":
 		return "-C -w --prefix --workspace --cwd --registry --loglevel --userconfig", true

@@ -83,8 +83,11 @@ func start() place { return place{reach: Always, decides: true, budget: new(maxS
 // mayRead takes a script from the budget, and reports whether it is within the limits.
 func (p place) mayRead(text string) bool {
 	*p.budget -= len(text) + 256 // a short script is not free either
-	return *p.budget >= 0 && p.depth <= maxDepth
+	return !p.isSpent() && p.depth <= maxDepth
 }
+
+// isSpent reports whether the budget has run out.
+func (p place) isSpent() bool { return *p.budget < 0 }
 
 // atMost returns a place that is no surer than reach.
 func (p place) atMost(reach Reach) place {
