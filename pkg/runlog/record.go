@@ -61,8 +61,9 @@ func Decode(v ndjson.Value) (Record, error) {
 		return Record{}, fmt.Errorf("a record of streamq's own has version %.20s, and this streamq reads version %d",
 			version, Version)
 	}
-	r := Record{Event: v.Get("event").Text()}
-	switch r.Event {
+	event := v.Get("event").Text()
+	r := Record{Event: event}
+	switch event {
 	case Start:
 		r.Process = new(events.Process)
 	case Stop:
@@ -78,5 +79,6 @@ func Decode(v ndjson.Value) (Record, error) {
 	if err := json.Unmarshal(v.Raw(), &r); err != nil {
 		return Record{}, fmt.Errorf("a record of streamq's own cannot be read: %w", err)
 	}
+	r.Event = event // Unmarshal also takes a key such as "Event" for it.
 	return r, nil
 }

@@ -13,6 +13,14 @@ import (
 	"github.com/streamq/streamq/pkg/ndjson"
 )
 
+// encoding/json takes "Event" for "event", and the last of the two.
+func TestARecordHasTheDetailOfItsEvent(t *testing.T) {
+	r, err := Decode(ndjson.Parse([]byte(`{"type":"streamq","version":1,"event":"start","Event":"end"}`)))
+	if err != nil || r.Event != Start || r.Process == nil {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 // linesByProcess reads a log back. It fails if a record of the log's own is within a document.
 func linesByProcess(t *testing.T, path string) map[string]string {
 	t.Helper()
