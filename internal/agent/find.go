@@ -71,12 +71,13 @@ func (r *rewriter) command(words []string, at Call) rewritten {
 	if len(words) == 0 {
 		return rewritten{}
 	}
-	if at.Program = r.named(words[0]); at.Program != "" {
+	at.Program = r.named(words[0])
+	if at.Program != "" {
 		return r.call(words, at)
 	}
 	inner := at
 	inner.Wrapped = true
-	if w, ok := wrapperOf(words); ok {
+	if w, ok := wrapperOf(words[0]); ok {
 		return r.wrapped(w, words, inner)
 	}
 	// Most other runners take their command after "--".

@@ -50,7 +50,8 @@ func (c Command) Plan(maxCost float64) Plan {
 		call.Args = start.Args
 		call.Env = slices.DeleteFunc(slices.Clone(start.Env), c.hasVariable)
 		start = located(start, call)
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			plan = Plan{Agent: agent, Start: start, Wrapped: call.Wrapped}
 			return
 		}

@@ -17,8 +17,8 @@ func (r *rewriter) script(text string, at Call) string {
 	commands := printingCommands(file)
 	if r.assume {
 		// Which of several commands is the agent cannot be assumed.
-		others := slices.DeleteFunc(slices.Clone(commands), func(c *syntax.CallExpr) bool { return c.Args[0].Lit() == "cd" })
-		if len(others) != 1 {
+		isCd := func(c *syntax.CallExpr) bool { return c.Args[0].Lit() == "cd" }
+		if others := slices.DeleteFunc(slices.Clone(commands), isCd); len(others) != 1 {
 			return text
 		}
 	}
@@ -40,10 +40,7 @@ func (r *rewriter) script(text string, at Call) string {
 			script.WriteString(name + "=" + quote(value) + " ")
 		}
 		for i, word := range inner.words {
-			if written[word] == "" {
-				written[word] = quote(word)
-			}
-			inner.words[i] = written[word]
+			inner.words[i] = written.take(word)
 		}
 		script.WriteString(strings.Join(inner.words, " "))
 		copied = command.End().Offset()
@@ -84,7 +81,7 @@ func takesOutput(r *syntax.Redirect, statement *syntax.Stmt) bool {
 	if statement.Cmd != nil && r.Pos().After(statement.Cmd.Pos()) && statement.Cmd.End().After(r.Pos()) {
 		return true
 	}
-	writes := slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.DplOut, syntax.RdrAll}, r.Op)
+	writes := strings.Contains(r.Op.String(), ">") && r.Op != syntax.RdrInOut
 	return writes && (r.N == nil || r.N.Value == "1")
 }
 
@@ -93,9 +90,23 @@ func isTee(statement *syntax.Stmt) bool {
 	return ok && len(command.Args) > 0 && command.Args[0].Lit() == "tee"
 }
 
+// spellings holds how the words of a command are written, in order. One word can
+// have several that mean different things, as "*" and * do.
+type spellings map[string][]string
+
+// take returns the next spelling of a word, or quotes a word that is new.
+func (s spellings) take(word string) string {
+	left := s[word]
+	if len(left) == 0 {
+		return quote(word)
+	}
+	s[word] = left[1:]
+	return left[0]
+}
+
 // scriptWordsOf returns a command's words, and how each is written in the script.
-func scriptWordsOf(command *syntax.CallExpr, script string) (words []string, written map[string]string) {
-	written = make(map[string]string)
+func scriptWordsOf(command *syntax.CallExpr, script string) (words []string, written spellings) {
+	written = make(spellings)
 	for _, word := range command.Args {
 		source := script[word.Pos().Offset():word.End().Offset()]
 		value := source
@@ -105,7 +116,7 @@ func scriptWordsOf(command *syntax.CallExpr, script string) (words []string, wri
 			}
 		}
 		words = append(words, value)
-		written[value] = source
+		written[value] = append(written[value], source)
 	}
 	return words, written
 }

@@ -6,6 +6,9 @@ import (
 )
 
 // A wrapper is a program that runs a command. Its lists are separated by spaces.
+//
+// The shell package has a table of such programs too. That one reads a command that
+// has run, and counts every reading; this one must find the one place to edit.
 type wrapper struct {
 	names string
 	// verbs, if there are any, are the subcommands that run something.
@@ -48,7 +51,7 @@ var wrappers = []wrapper{
 	{names: "npm pnpm yarn bun", verbs: "exec x dlx", valued: "-p --package -C --dir --prefix", chdir: "-C --dir"},
 	{
 		names: "uv poetry pipenv pixi", verbs: "run", chdir: "--directory",
-		valued: "--with --python -p --env-file --directory",
+		valued: "--with --python -p --env-file --directory --project --package --group --extra",
 	},
 	{names: "direnv", verbs: "exec", operands: 1},
 	{names: "sh bash dash zsh ksh", valued: "-o -O --rcfile", takes: aScript},
@@ -58,16 +61,17 @@ var wrappers = []wrapper{
 	},
 	{
 		names: "docker podman nerdctl docker-compose", verbs: "run exec", chdir: "-w --workdir", takes: anImage,
-		bare: "-i -t -d -T -P -q --interactive --tty --no-tty --no-TTY --detach --rm --init --privileged --read-only " +
-			"--quiet --publish-all --no-deps --service-ports --build --remove-orphans --no-healthcheck --sig-proxy --replace",
+		bare: "-i -t -d -T -P -q --interactive --tty --no-tty --no-TTY --detach --rm --init --privileged " +
+			"--read-only --quiet --publish-all --no-deps --service-ports --build --remove-orphans --no-healthcheck " +
+			"--sig-proxy --replace",
 		isRemote: true,
 	},
 	{names: "kubectl oc", takes: afterDashes, dropsEnv: true, isRemote: true},
 }
 
-func wrapperOf(words []string) (wrapper, bool) {
+func wrapperOf(program string) (wrapper, bool) {
 	for _, w := range wrappers {
-		if listed(w.names, programName(words[0])) {
+		if listed(w.names, programName(program)) {
 			return w, true
 		}
 	}
