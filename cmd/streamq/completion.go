@@ -8,7 +8,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/streamq/streamq/internal/host"
-	"github.com/streamq/streamq/pkg/filters"
 )
 
 type completionCommand struct {
@@ -22,7 +21,15 @@ func (*completionCommand) Help() string {
 
 func (c *completionCommand) Run(w *host.World) error {
 	var script strings.Builder
-	map[string]func(*strings.Builder, []*kong.Node){"bash": completeBash, "zsh": completeZsh, "fish": completeFish}[c.Shell](&script, newParser("").Model.Children)
+	commands := newParser("").Model.Children
+	switch c.Shell {
+	case "bash":
+		completeBash(&script, commands)
+	case "zsh":
+		completeZsh(&script, commands)
+	case "fish":
+		completeFish(&script, commands)
+	}
 	_, err := io.WriteString(w.Stdout, script.String())
 	return err
 }
@@ -32,19 +39,31 @@ func choices(v *kong.Value) string {
 	if v.Flag == nil || v.Flag.PlaceHolder != "CHECK" {
 		return strings.ReplaceAll(v.Enum, ",", " ")
 	}
-	return strings.Trim(fmt.Sprint(filters.Checks()), "[]")
+	return strings.Join(checkNames(), " ")
 }
 
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
+const (
+	bashHead = `_streamq() {
+  local word=${COMP_WORDS[COMP_CWORD]} words=
+  case "${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD-1]}" in
+`
+	bashTail = `  esac
+  ((COMP_CWORD == 1)) && words='%s'
+  COMPREPLY=($(compgen -W "$words" -- "$word"))
+}
+complete -o default -F _streamq streamq
+`
+)
+
 func completeBash(out *strings.Builder, commands []*kong.Node) {
-	var names []string
-	out.WriteString("_streamq() {\n  local word=${COMP_WORDS[COMP_CWORD]} words=\n  case \"${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD-1]}\" in\n")
+	out.WriteString(bashHead)
 	for _, command := range commands {
-		names = append(names, command.Name)
 		flags := []string{"--help"}
 		for _, flag := range command.Flags {
-			if flags = append(flags, "--"+flag.Name); choices(flag.Value) != "" {
+			flags = append(flags, "--"+flag.Name)
+			if choices(flag.Value) != "" {
 				fmt.Fprintf(out, "    '%s --%s') words='%s' ;;\n", command.Name, flag.Name, choices(flag.Value))
 			}
 		}
@@ -55,9 +74,29 @@ func completeBash(out *strings.Builder, commands []*kong.Node) {
 		}
 		fmt.Fprintf(out, "    '%s '*) [[ $word == -* ]] && words='%s' ;;\n", command.Name, strings.Join(flags, " "))
 	}
-	fmt.Fprintf(out, "  esac\n  ((COMP_CWORD == 1)) && words='%s'\n", strings.Join(names, " "))
-	out.WriteString("  COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n}\ncomplete -o default -F _streamq streamq\n")
+	fmt.Fprintf(out, bashTail, strings.Join(commandNames(), " "))
 }
+
+const (
+	zshHead = `#compdef streamq
+_streamq() {
+  if ((CURRENT == 2)); then
+    local -a commands=(
+`
+	zshMiddle = `    )
+    _describe command commands
+    return
+  fi
+  shift words
+  ((CURRENT--))
+  case $words[1] in
+`
+	zshTail = `    *) _files ;;
+  esac
+}
+if [[ $funcstack[1] == _streamq ]]; then _streamq "$@"; else compdef _streamq streamq; fi
+`
+)
 
 func completeZsh(out *strings.Builder, commands []*kong.Node) {
 	action := func(v *kong.Value) string {
@@ -67,11 +106,11 @@ func completeZsh(out *strings.Builder, commands []*kong.Node) {
 		return "_files"
 	}
 	escape := strings.NewReplacer("[", `\[`, "]", `\]`, ":", `\:`)
-	out.WriteString("#compdef streamq\n_streamq() {\n  if ((CURRENT == 2)); then\n    local -a commands=(\n")
+	out.WriteString(zshHead)
 	for _, command := range commands {
 		fmt.Fprintf(out, "      %s\n", quoted(command.Name+":"+command.Help))
 	}
-	out.WriteString("    )\n    _describe command commands\n    return\n  fi\n  shift words\n  ((CURRENT--))\n  case $words[1] in\n")
+	out.WriteString(zshMiddle)
 	for _, command := range commands {
 		fmt.Fprintf(out, "    %s) _arguments -S", command.Name)
 		for _, flag := range command.Flags {
@@ -87,7 +126,7 @@ func completeZsh(out *strings.Builder, commands []*kong.Node) {
 		}
 		fmt.Fprintf(out, " '*:argument:%s' ;;\n", rest)
 	}
-	out.WriteString("    *) _files ;;\n  esac\n}\nif [[ $funcstack[1] == _streamq ]]; then _streamq \"$@\"; else compdef _streamq streamq; fi\n")
+	out.WriteString(zshTail)
 }
 
 func completeFish(out *strings.Builder, commands []*kong.Node) {

@@ -56,9 +56,12 @@ func flagArguments(flags []*kong.Flag, name string, value ndjson.Value) (args []
 		values = slices.Collect(value.Elements())
 	}
 	for _, v := range values {
-		if v.Kind() == ndjson.String {
+		switch v.Kind() {
+		case ndjson.Null:
+			return nil, errors.New("is null; give it a value, or leave it out")
+		case ndjson.String:
 			args = append(args, "--"+name+"="+v.Text())
-		} else {
+		default:
 			args = append(args, "--"+name+"="+string(v.Raw()))
 		}
 	}

@@ -53,7 +53,7 @@ type policyFlags struct {
 	MaxToolCalls *int           `group:"policy" placeholder:"N" help:"Fail above this many tool calls."`
 	RequireTool  []string       `group:"policy" placeholder:"PATTERN" sep:"none" help:"Fail unless such a call ran, such as 'Bash(go test*)'."`
 	ForbidTool   []string       `group:"policy" placeholder:"PATTERN" sep:"none" help:"Fail if such a call was made, such as 'Bash(git push*)'."`
-	RequireMCP   []string       `group:"policy" placeholder:"NAME" name:"require-mcp" help:"Fail unless this MCP server is connected."`
+	RequireMCP   []string       `group:"policy" placeholder:"NAME,..." sep:"none" name:"require-mcp" help:"Fail unless this MCP server is connected."`
 	Schema       *string        `group:"policy" placeholder:"JSON|@FILE" help:"Fail unless the structured output fits this JSON Schema."`
 	Assert       []string       `group:"policy" placeholder:"FILTER" sep:"none" help:"Fail unless this jq filter is true of the stats --json object."`
 	AssertOutput []string       `group:"policy" placeholder:"FILTER" sep:"none" help:"Fail unless this jq filter is true of the structured output."`
@@ -73,12 +73,20 @@ func (f *policyFlags) policy() (filters.Policy, error) {
 	policy := filters.Policy{
 		Allow: f.Allow, Strict: f.Strict, Only: f.Only,
 		MaxCost: f.MaxCost, MaxTokens: f.MaxTokens, MaxDuration: f.MaxDuration, MaxToolCalls: f.MaxToolCalls,
-		RequireTools: f.RequireTool, ForbidTools: f.ForbidTool, RequireServers: f.RequireMCP,
+		RequireTools: f.RequireTool, ForbidTools: f.ForbidTool,
 		Assert: f.Assert, AssertOutput: f.AssertOutput,
 	}
+	// kong's own splitting would drop an empty name.
+	for _, names := range f.RequireMCP {
+		policy.RequireServers = append(policy.RequireServers, strings.Split(names, ",")...)
+	}
 	// An unset shell variable must not turn a check into one that always passes.
-	if slices.ContainsFunc(slices.Concat(f.Assert, f.AssertOutput), func(filter string) bool { return strings.TrimSpace(filter) == "" }) {
+	isBlank := func(text string) bool { return strings.TrimSpace(text) == "" }
+	if slices.ContainsFunc(slices.Concat(f.Assert, f.AssertOutput), isBlank) {
 		return policy, errors.New("an assertion is empty")
+	}
+	if slices.ContainsFunc(policy.RequireServers, isBlank) {
+		return policy, errors.New("--require-mcp: a server's name is empty")
 	}
 	if f.Schema == nil {
 		return policy, nil

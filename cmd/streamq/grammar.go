@@ -108,9 +108,11 @@ func runCommand(ctx context.Context, args []string, w *host.World) error {
 	if err != nil {
 		return err
 	}
-	if more, err := configuredArguments(parsed); err != nil {
+	more, err := configuredArguments(parsed)
+	if err != nil {
 		return err
-	} else if len(more) > 0 {
+	}
+	if len(more) > 0 {
 		// The file's flags go first, so that the command line has the last word.
 		if parsed, err = parse(slices.Concat(args[:1], more, args[1:]), w); err != nil {
 			return err
@@ -122,12 +124,14 @@ func runCommand(ctx context.Context, args []string, w *host.World) error {
 
 func parse(args []string, w *host.World) (*kong.Context, error) {
 	exited := false // after --help or --version
-	parsed, err := newParser(args[0], kong.Writers(w.Stdout, w.Stderr), kong.Exit(func(int) { exited = true })).Parse(args)
+	parser := newParser(args[0], kong.Writers(w.Stdout, w.Stderr), kong.Exit(func(int) { exited = true }))
+	parsed, err := parser.Parse(args)
 	if exited {
 		return nil, exitPass
 	}
-	if usage, ok := errors.AsType[*kong.ParseError](err); ok {
-		return nil, fmt.Errorf("%w\nSee streamq %s --help.", usage, args[0]) //nolint:revive,staticcheck // It is printed as it is.
+	if misuse, ok := errors.AsType[*kong.ParseError](err); ok {
+		//nolint:revive,staticcheck // It is printed as it is.
+		return nil, fmt.Errorf("%w\nSee streamq %s --help.", misuse, args[0])
 	}
 	return parsed, err
 }
@@ -138,8 +142,11 @@ func isWatchFlag(arg string) bool {
 	if name == "-q" || name == "-v" {
 		return true
 	}
-	return strings.HasPrefix(name, "--") && name != "--max-record" &&
-		slices.ContainsFunc(newParser("watch").Model.Children[0].Flags, func(flag *kong.Flag) bool { return "--"+flag.Name == name })
+	if !strings.HasPrefix(name, "--") || name == "--max-record" {
+		return false
+	}
+	watch := newParser("watch").Model.Children[0]
+	return slices.ContainsFunc(watch.Flags, func(flag *kong.Flag) bool { return "--"+flag.Name == name })
 }
 
 type helpCommand struct {
@@ -147,5 +154,8 @@ type helpCommand struct {
 }
 
 func (c *helpCommand) Run(ctx context.Context, w *host.World) error {
+	if c.Command != "" && !slices.Contains(commandNames(), c.Command) {
+		return fmt.Errorf("there is no command %q%s", c.Command, suggestion(c.Command, commandNames()))
+	}
 	return exitCode(execute(ctx, strings.Fields("streamq "+c.Command+" --help"), w))
 }

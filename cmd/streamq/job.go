@@ -92,11 +92,15 @@ func readPrices(path string) (*prices.Table, error) {
 	return prices.Parse(text)
 }
 
-func checkHint(misspelt string) string {
-	var names []string
+func checkNames() (names []string) {
 	for _, check := range filters.Checks() {
 		names = append(names, string(check))
 	}
+	return names
+}
+
+func checkHint(misspelt string) string {
+	names := checkNames()
 	return cmp.Or(suggestion(misspelt, names), "; there are "+strings.Join(names, ", "))
 }
 

@@ -11,6 +11,18 @@ import (
 	"github.com/streamq/streamq/internal/host"
 )
 
+const manHead = `.TH STREAMQ 1 "" "streamq %s"
+.SH NAME
+streamq \- show, judge and query the JSON of coding agents
+.SH SYNOPSIS
+.B streamq
+[COMMAND] [FLAGS] [FILE...]
+.br
+.B streamq
+[JQ FLAGS] FILTER [FILE...]
+.SH DESCRIPTION
+`
+
 type manCommand struct{}
 
 func (*manCommand) Help() string { return examples(`streamq man | man -l -`) }
@@ -19,8 +31,7 @@ func (*manCommand) Help() string { return examples(`streamq man | man -l -`) }
 func (*manCommand) Run(w *host.World) error {
 	var page strings.Builder
 	model := newParser("").Model
-	fmt.Fprintf(&page, ".TH STREAMQ 1 \"\" \"streamq %s\"\n.SH NAME\nstreamq \\- show, judge and query the JSON of coding agents\n", roff(currentVersion()))
-	page.WriteString(".SH SYNOPSIS\n.B streamq\n[COMMAND] [FLAGS] [FILE...]\n.br\n.B streamq\n[JQ FLAGS] FILTER [FILE...]\n.SH DESCRIPTION\n")
+	fmt.Fprintf(&page, manHead, roff(currentVersion()))
 	writeProse(&page, model.Help)
 	page.WriteString(".SH COMMANDS\n")
 	shared := map[string][]*kong.Flag{}

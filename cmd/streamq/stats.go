@@ -90,11 +90,13 @@ func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
 			return moment, moment, nil
 		}
 	}
-	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && days >= 0 && strings.HasSuffix(text, "d") {
+	number, inDays := strings.CutSuffix(text, "d")
+	if days, err := strconv.Atoi(number); inDays && err == nil && days >= 0 {
 		return now.AddDate(0, 0, -days), now.AddDate(0, 0, -days), nil
 	}
 	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
 		return now.Add(-ago), now.Add(-ago), nil
 	}
-	return start, end, fmt.Errorf("%q is not a day such as 2026-03-01, a time such as 2026-03-01T09:30, or an age such as 7d or 12h", text)
+	const forms = "a day such as 2026-03-01, a time such as 2026-03-01T09:30, or an age such as 7d or 12h"
+	return start, end, fmt.Errorf("%q is not %s", text, forms)
 }
