@@ -45,7 +45,7 @@ func (s *session) publish(v filters.Verdict) (err error) {
 	}
 	if s.lastRun != nil && len(s.lastRun.Payload) > ci.MaxStepPayload {
 		s.output.Notes.At("", 0, "the structured output is too large for a step output; get it with streamq result")
-		_ = s.errs.Flush() // There is nowhere left to say so.
+		s.flushNotes()
 	}
 	masker := s.newDataMasker()
 	outputs := ci.StepOutputs(v, s.lastRun, masker)

@@ -55,16 +55,15 @@ func (s *session) findMany() error {
 	}
 	s.watcher = s.finder().Watch(s.following, options)
 	s.paths = s.watcher.Paths()
-	s.leftOut = s.watcher.LeftOut()
 	s.isLive = true
 	return nil
 }
 
 // noteLeftOut says which logs are not part of the input.
 func (s *session) noteLeftOut() {
-	if s.leftOut > 0 {
-		s.output.Notes.LeftOut(s.leftOut, s.Recent)
-		_ = s.errs.Flush() // There is nowhere left to say so.
+	if logs := s.watcher.LeftOut(); logs > 0 {
+		s.output.Notes.LeftOut(logs, s.Recent)
+		s.flushNotes()
 	}
 }
 

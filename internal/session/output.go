@@ -81,7 +81,7 @@ func (s *session) newDataMasker() *safe.Masker {
 func (s *session) noteMasking(masker *safe.Masker, where, wayOut string) {
 	if masker.HasMasked() {
 		s.output.Notes.At("", 0, "masked a secret in "+where+", as this is CI; for the exact data "+wayOut)
-		_ = s.errs.Flush() // There is nowhere left to say so.
+		s.flushNotes()
 	}
 }
 

@@ -44,7 +44,7 @@ type session struct {
 	errStyle term.Style
 	ci       ciReports
 
-	paths   []string // none for stdin or an agent
+	paths   []string // none for an agent
 	isLive  bool     // the input may keep us waiting
 	sources []ndjson.Source
 	tee     *input.Tee
@@ -55,9 +55,8 @@ type session struct {
 	// following ends when followed files are to be read to their end, and no further.
 	following     context.Context
 	stopFollowing func()
-	// watcher is nil unless several files are followed. It has left out leftOut of them.
+	// watcher is nil unless several files are followed.
 	watcher *sources.Watcher
-	leftOut int
 	// atInputEnd and atClose hold what is to be done then, in reverse.
 	atInputEnd, atClose []func() error
 
@@ -85,8 +84,8 @@ func Do(ctx context.Context, w *host.World, job Job) (Result, error) {
 
 	s.reportStop()
 	result := Result{Unreadable: s.unreadable, OutputClosed: s.writeErr != nil, CutShort: s.cutShort}
-	if r := s.runner; r != nil && r.attempt == nil {
-		return Result{}, errors.Join(r.err, err, runAll(s.atClose))
+	if s.runner != nil && s.runner.attempt == nil {
+		return Result{}, errors.Join(s.runner.err, err, runAll(s.atClose))
 	}
 	result.Verdict = s.driver.Finish()
 	if s.runner != nil {
@@ -235,8 +234,10 @@ func (s *session) flush() {
 		s.writeErr = err
 		s.supervisor.Stop(&filters.Finding{Check: filters.Interrupted, Message: "the output could not be written"})
 	}
-	_ = s.errs.Flush() // There is nowhere left to say so.
+	s.flushNotes()
 }
+
+func (s *session) flushNotes() { _ = s.errs.Flush() } // There is nowhere left to report a failure.
 
 func runAll(steps []func() error) (err error) {
 	for _, step := range slices.Backward(steps) {

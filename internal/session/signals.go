@@ -18,9 +18,9 @@ type footerView interface {
 	ShowFooter()
 }
 
-// echoes is how long a signal may come again without meaning more: timeout, for
+// repeatWindow is how long a signal may come again without meaning more: timeout, for
 // one, sends it to its child and then to the child's group.
-const echoes = 250 * time.Millisecond
+const repeatWindow = 250 * time.Millisecond
 
 // A control passes the signals that we get on to the agent that is running, if any.
 type control struct {
@@ -70,7 +70,7 @@ func (c *control) take(received syscall.Signal) {
 	}
 	c.supervisor.Note(supervise.Interruption(received))
 	c.process.StopFor(received)
-	if received == syscall.SIGQUIT || time.Since(c.signaled) > echoes {
+	if received == syscall.SIGQUIT || time.Since(c.signaled) > repeatWindow {
 		c.process.Kill()
 	}
 }

@@ -37,10 +37,10 @@ func (s *session) relayStderr(stderr io.Reader, isHeard *atomic.Bool) {
 		if _, err := lines.Peek(1); err != nil {
 			return
 		}
-		come, _ := lines.Peek(lines.Buffered())
-		if onTerminal && !isHeard.Load() && !skipping && looksLikePrompt(string(come)) {
-			r.showPrompt(string(come))
-			_, _ = lines.Discard(len(come)) // It is in the buffer.
+		buffered, _ := lines.Peek(lines.Buffered())
+		if onTerminal && !isHeard.Load() && !skipping && looksLikePrompt(string(buffered)) {
+			r.showPrompt(string(buffered))
+			_, _ = lines.Discard(len(buffered)) // It is in the buffer.
 			continue
 		}
 		piece, err := lines.ReadSlice('\n')

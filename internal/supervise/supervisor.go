@@ -1,10 +1,9 @@
 // Package supervise decides when to stop waiting for input: on silence, after a
-// result, at a time limit, or on a signal.
+// result, or on a signal.
 package supervise
 
 import (
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -101,9 +100,12 @@ func (s *Supervisor) Tap(r io.Reader) io.Reader {
 // keepTime counts ticks rather than reading the clock. Ticks are dropped while
 // the program is paused or the machine sleeps, which is no silence of the input's.
 func (s *Supervisor) keepTime() {
-	steps := slices.DeleteFunc([]time.Duration{s.limits.Idle / 10, s.limits.Grace / 10, 100 * time.Millisecond},
-		func(step time.Duration) bool { return step <= 0 })
-	step := max(slices.Min(steps), time.Millisecond)
+	step := 100 * time.Millisecond
+	for _, limit := range []time.Duration{s.limits.Idle, s.limits.Grace} {
+		if limit > 0 {
+			step = min(step, max(limit/10, time.Millisecond))
+		}
+	}
 	ticker := time.NewTicker(step)
 	defer ticker.Stop()
 	for {
