@@ -20,47 +20,6 @@ func Paths(c *runs.Call) iter.Seq[string] {
 	return strings.SplitSeq(c.Target, "\n")
 }
 
-// Touched holds the paths that each run has changed, by its number, in the order of
-// their first change. It needs nothing to be decoded.
-type Touched map[int]*PathSet
-
-// Observe takes the next update.
-func (t Touched) Observe(u *runs.Update) {
-	if u.Kind == runs.Repeated {
-		u = u.Inner
-	}
-	if u.Kind != runs.CallEnded {
-		return
-	}
-	for name := range Paths(u.Call) {
-		if t[u.Run.Number] == nil {
-			t[u.Run.Number] = &PathSet{has: map[string]bool{}}
-		}
-		t[u.Run.Number].add(strings.TrimPrefix(name, "./"))
-	}
-}
-
-// A PathSet holds each path once.
-type PathSet struct {
-	list []string
-	has  map[string]bool
-}
-
-func (p *PathSet) add(name string) {
-	if !p.has[name] {
-		p.has[name] = true
-		p.list = append(p.list, name)
-	}
-}
-
-// List returns the paths. A nil set has none.
-func (p *PathSet) List() []string {
-	if p == nil {
-		return nil
-	}
-	return p.list
-}
-
 // onlyReading are the commands that change no file, unless their output is redirected.
 var onlyReading = []string{
 	"[", "basename", "cat", "cd", "cut", "date", "diff", "dirname", "du", "echo", "export", "false", "file", "grep",

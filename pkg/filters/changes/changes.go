@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/runs"
@@ -72,7 +71,7 @@ func Of(r *runs.Run) Summary {
 
 // A Set collects the changes of any number of runs. The zero value is ready to use.
 type Set struct {
-	files map[place][]edit
+	files map[place]*history
 	// seen holds the latest text that each open run has read of a file.
 	seen     map[*runs.Run]map[place]excerpt
 	commands int
@@ -81,14 +80,6 @@ type Set struct {
 
 // A place is a path, within a directory unless that is empty.
 type place struct{ dir, path string }
-
-// An edit is a change, with what is needed to put it in order and into context.
-type edit struct {
-	events.Change
-	run     int
-	started time.Time
-	seen    *excerpt
-}
 
 // Want implements [runs.Observer].
 func (*Set) Want() events.Want { return Want }
@@ -116,7 +107,7 @@ func (s *Set) addCall(r *runs.Run, c *runs.Call) {
 		return
 	}
 	if s.files == nil {
-		s.files = map[place][]edit{}
+		s.files = map[place]*history{}
 		s.seen = map[*runs.Run]map[place]excerpt{}
 	}
 	if name, text, ok := readBy(c); ok {
@@ -133,12 +124,15 @@ func (s *Set) addCall(r *runs.Run, c *runs.Call) {
 	}
 	for _, change := range changes {
 		at := placeOf(r, change.Path)
-		e := edit{Change: change, run: r.Number, started: c.Started}
+		e := &edit{Change: change, run: r.Number, started: c.Started}
 		if text, ok := s.seen[r][at]; ok {
 			e.seen = &text
 			delete(s.seen[r], at)
 		}
-		s.files[at] = append(s.files[at], e)
+		if s.files[at] == nil {
+			s.files[at] = new(history)
+		}
+		s.files[at].add(e)
 	}
 }
 
@@ -167,8 +161,8 @@ func (s *Set) Summary() Summary {
 	for at := range s.files {
 		uses[at.path]++
 	}
-	for at, edits := range s.files {
-		f, changed := combine(inOrder(edits))
+	for at, h := range s.files {
+		f, changed := combine(h.inOrder())
 		f.Path = at.path
 		if uses[at.path] > 1 {
 			f.Path = path.Join(at.dir, at.path) // two projects have a file of this name
@@ -179,17 +173,4 @@ func (s *Set) Summary() Summary {
 	}
 	slices.SortFunc(summary.Files, func(a, b File) int { return cmp.Compare(a.Path, b.Path) })
 	return summary
-}
-
-// inOrder sorts by time if every edit has one, since neither saved sessions nor their
-// subagents are read in that order.
-func inOrder(edits []edit) []edit {
-	timed := !slices.ContainsFunc(edits, func(e edit) bool { return e.started.IsZero() })
-	slices.SortStableFunc(edits, func(a, b edit) int {
-		if timed {
-			return a.started.Compare(b.started)
-		}
-		return cmp.Compare(a.run, b.run)
-	})
-	return edits
 }

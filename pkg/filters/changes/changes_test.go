@@ -2,6 +2,7 @@ package changes_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters/changes"
@@ -89,6 +91,11 @@ func TestSummary(t *testing.T) {
 			calls{replace(new("a\n"), "a", "b"), replace(nil, "q", "r"), replace(new("r\n"), "r", "s")},
 			"f modified +1 -1 exact",
 		},
+		{
+			"the text is known only after the first edit",
+			calls{replace(nil, "x", "y"), replace(new("a\n"), "a", "b"), replace(nil, "q", "r"), replace(new("r\n"), "r", "s")},
+			"f modified +2 -2",
+		},
 		{"outside", calls{write("/w2/f", "")}, "/w2/f written +0 -0 exact outside"},
 		{"above", calls{write("../f", "")}, "../f written +0 -0 exact outside"},
 		{"git's own", calls{write(".git/hooks/f", "")}, ".git/hooks/f written +0 -0 exact outside"},
@@ -109,6 +116,49 @@ func TestSummary(t *testing.T) {
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
+	}
+}
+
+// The text of an edit is dropped once others are known to come before and after it.
+func TestEditsCanBeReadInAnyOrder(t *testing.T) {
+	const count = 8
+	for seed := range uint64(50) {
+		for _, timed := range []bool{true, false} {
+			var set changes.Set
+			order := rand.New(rand.NewPCG(seed, 0)).Perm(count)
+			for read, i := range order {
+				old := fmt.Sprint(i)
+				c := replace(new(old+"\n"), old, fmt.Sprint(i+1))
+				run := &runs.Run{Number: read}
+				c.Started = time.Unix(int64(i), 0)
+				if !timed {
+					run.Number = i
+					c.Started = time.Unix(int64(read), 0)
+				}
+				if !timed && read == count-1 {
+					c.Started = time.Time{}
+				}
+				set.Observe(&runs.Update{Kind: runs.CallEnded, Run: run, Call: c})
+			}
+			f := set.Summary().Files[0]
+			if got := f.Diffs[0].Hunks[0].Lines; !slices.Equal(got, []string{"-0", "+8"}) || f.Edits != count {
+				t.Fatalf("order %v, timed %v: got %q in %d edits", order, timed, got, f.Edits)
+			}
+		}
+	}
+}
+
+func TestTouchedListsAPathOnceOverAllRecordsOfARun(t *testing.T) {
+	touched := changes.Touched{}
+	run := &runs.Run{Number: 1}
+	for _, paths := range []string{"b\na", "./a\nc"} {
+		c := call(events.EditTool, paths, "")
+		c.Target = paths
+		touched.Observe(&runs.Update{Kind: runs.CallEnded, Run: run, Call: c})
+		touched.Observe(&runs.Update{Kind: runs.RunEnded, Run: run})
+	}
+	if got := touched[1].List(); !slices.Equal(got, []string{"b", "a", "c"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -207,6 +257,7 @@ func TestGitAppliesThePatch(t *testing.T) {
 
 func FuzzSummary(f *testing.F) {
 	f.Add("1\ta\n2\tb", "a", "c\n", " a\n-b\n+c\n\\ No newline", 1)
+	f.Add("a\nb\n", "a", "c", " a\n-b\n+c", math.MaxInt)
 	f.Fuzz(func(t *testing.T, text, old, replacement, lines string, start int) {
 		hunks := []events.Hunk{{OldStart: start, Lines: strings.Split(lines, "\n")}}
 		for _, file := range summarize(

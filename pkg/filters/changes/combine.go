@@ -1,6 +1,10 @@
 package changes
 
-import "github.com/streamq/streamq/pkg/events"
+import (
+	"slices"
+
+	"github.com/streamq/streamq/pkg/events"
+)
 
 // A pass is a stretch of a file's edits that makes one diff.
 type pass struct {
@@ -18,10 +22,10 @@ type pass struct {
 }
 
 // combine sums up the edits of one file. changed is false if they cancel out.
-func combine(edits []edit) (f File, changed bool) {
+func combine(edits []*edit) (f File, changed bool) {
 	var passes []pass
 	for _, e := range edits {
-		passes = addEdit(passes, e)
+		passes = addEdit(passes, *e)
 	}
 	f = File{Edits: len(edits), Counted: true, Exact: true}
 	for _, p := range passes {
@@ -67,12 +71,15 @@ func then(first, next events.ChangeAction) events.ChangeAction {
 }
 
 func addEdit(passes []pass, e edit) []pass {
+	// Once the file's whole text is known again, the edits in between do not matter.
+	if e.Before != nil || e.After != nil {
+		at := slices.IndexFunc(passes, func(p pass) bool { return p.isWhole })
+		if at >= 0 && passes[at].extend(e) {
+			return passes[:at+1]
+		}
+	}
 	if len(passes) > 0 && passes[len(passes)-1].extend(e) {
 		return passes
-	}
-	// Once the file's whole text is known again, the edits in between do not matter.
-	if len(passes) > 1 && passes[0].isWhole && (e.Before != nil || e.After != nil) && passes[0].extend(e) {
-		return passes[:1]
 	}
 	if e.Action == events.FileWritten && (len(passes) > 0 || e.seen != nil) {
 		e.Action = events.FileModified

@@ -36,8 +36,8 @@ func applyHunks(hunks []events.Hunk, text string) (after string, ok bool) {
 	if !isPlaced(hunks) {
 		return "", false
 	}
-	lines := slices.Collect(strings.Lines(text))
-	var out strings.Builder
+	lines := slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+	out := make([]string, 0, len(lines))
 	at := 0
 	for _, hunk := range hunks {
 		before, after := sides(hunk)
@@ -45,13 +45,14 @@ func applyHunks(hunks []events.Hunk, text string) (after string, ok bool) {
 		if len(before) == 0 && text != "" {
 			start = hunk.OldStart
 		}
-		if start < at || start+len(before) > len(lines) || !slices.Equal(lines[start:start+len(before)], before) {
+		if start < at || start > len(lines)-len(before) || !slices.Equal(lines[start:start+len(before)], before) {
 			return "", false
 		}
-		out.WriteString(strings.Join(lines[at:start], "") + strings.Join(after, ""))
+		out = append(out, lines[at:start]...)
+		out = append(out, after...)
 		at = start + len(before)
 	}
-	return out.String() + strings.Join(lines[at:], ""), true
+	return strings.Join(append(out, lines[at:]...), ""), true
 }
 
 // sides returns a hunk's lines before and after it, each with its newline if it has one.

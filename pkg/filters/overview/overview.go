@@ -14,7 +14,7 @@ import (
 
 // A Row is one run, however many records of it the input has.
 type Row struct {
-	stats.RunInfo
+	*stats.RunInfo
 	Totals  stats.Totals
 	Outcome filters.Outcome
 	// Cause is the first check that failed, if any did.
@@ -91,7 +91,7 @@ func (t *Table) Rows() []Row {
 	for _, g := range t.stats.Groups() {
 		if n := t.notes[g.Run.Number]; n != nil {
 			files := t.touched[g.Run.Number].List()
-			rows = append(rows, Row{*g.Run, g.Totals, n.outcome, n.cause, n.prompt, n.answer, files})
+			rows = append(rows, Row{g.Run, g.Totals, n.outcome, n.cause, n.prompt, n.answer, files})
 		}
 	}
 	return rows
