@@ -12,7 +12,7 @@ import (
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
 )
 
-// A chart shows the main agent's context and cost, reply by reply. Its places are in percent.
+// A chart shows the main agent's context and cost, reply by reply. Its heights are in percent.
 type chart struct {
 	Peak, Cost, Replies       string
 	Bars                      []bar
@@ -22,10 +22,9 @@ type chart struct {
 }
 
 type bar struct {
-	stretch
-	Top, CachedTop       float64
-	Class, Title, Target string
-	Compacted            bool
+	Top, CachedTop    float64
+	Title, Target     string
+	Missed, Compacted bool
 }
 
 // maxBars is how many bars can be told apart. With more replies, one bar stands for several.
@@ -39,30 +38,25 @@ func (s *section) chartOf(e *explain.Explanation) *chart {
 	peak := float64(e.PeakContext())
 	c := &chart{Peak: phrase.Rounded(e.PeakContext()), Replies: phrase.Grouped(int64(len(points)))}
 	size := (len(points) + maxBars - 1) / maxBars
-	groups := slices.Collect(slices.Chunk(points, size))
 	var cost events.Cost
 	var costs []float64
-	for i, group := range groups {
+	for group := range slices.Chunk(points, size) {
 		at := 0 // of the group's largest
-		b := bar{Class: "fresh"}
+		var b bar
 		for k, p := range group {
 			cost = cost.Plus(p.Cost)
 			if p.Tokens.Context() > group[at].Tokens.Context() {
 				at = k
 			}
-			if p.Missed > 0 {
-				b.Class = "missed"
-				c.HasMisses = true
-			}
+			b.Missed = b.Missed || p.Missed > 0
 			b.Compacted = b.Compacted || p.Compacted
 		}
 		largest := group[at]
-		b.Left = percent(float64(i)+0.08, float64(len(groups)))
-		b.Width = percent(0.84, float64(len(groups)))
 		b.Top = percent(peak-float64(largest.Tokens.Context()), peak)
 		b.CachedTop = percent(peak-float64(largest.Tokens.CacheRead), peak)
-		b.Title = barTitle(i*size+at+1, largest)
+		b.Title = barTitle(len(c.Bars)*size+at+1, largest)
 		b.Target = s.addresses.atOrAfter(largest.Line)
+		c.HasMisses = c.HasMisses || b.Missed
 		c.HasCompactions = c.HasCompactions || b.Compacted
 		c.Bars = append(c.Bars, b)
 		costs = append(costs, cost.USD)

@@ -102,7 +102,7 @@ func (v *view) addOverview(p *page, rows []overview.Row, verdict filters.Verdict
 	p.HasTable = len(rows) > 0
 	p.Models = modelsOf(v.Guard, verdict.Totals)
 	if more := len(rows) - len(p.Runs); more > 0 {
-		p.Notes = append(p.Notes, phrase.Plural(more, "run")+" are only in the totals; streamq runs lists them.")
+		p.Notes = append(p.Notes, "The totals include "+phrase.Plural(more, "more run")+", which streamq runs lists.")
 	}
 
 	measures := make([]explain.Measures, len(rows))

@@ -45,7 +45,7 @@ func between(from, to float64) stretch {
 }
 
 type tick struct {
-	stretch
+	At            stretch
 	Status        events.CallStatus
 	Title, Target string
 }
@@ -125,10 +125,10 @@ func (t *teller) addTicks(laneOf map[*runs.Agent]*lane, problems bool) {
 		s := t.stepOf[c]
 		hasEnded := c.Outcome.Status != events.CallUnfinished
 		laneOf[c.Agent].Ticks = append(laneOf[c.Agent].Ticks, tick{
-			stretch: t.stretchOf(c.Started, c.Duration, hasEnded, c.Line, c.EndLine),
-			Status:  c.Outcome.Status,
-			Title:   phrase.Join(" · ", s.Call.Tool, cells.Clip(s.Call.Subject, 60), s.Call.Outcome),
-			Target:  s.ID,
+			At:     t.stretchOf(c.Started, c.Duration, hasEnded, c.Line, c.EndLine),
+			Status: c.Outcome.Status,
+			Title:  phrase.Join(" · ", s.Call.Tool, cells.Clip(s.Call.Subject, 60), s.Call.Outcome),
+			Target: s.ID,
 		})
 	}
 }
