@@ -16,6 +16,8 @@ import (
 	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
+	"github.com/streamq/streamq/pkg/filters/changes"
+	"github.com/streamq/streamq/pkg/filters/explain"
 	"github.com/streamq/streamq/pkg/filters/pick"
 	"github.com/streamq/streamq/pkg/filters/stats"
 	"github.com/streamq/streamq/pkg/ndjson"
@@ -29,7 +31,10 @@ import (
 )
 
 func smallFixtures() (texts [][]byte) {
-	for _, pattern := range []string{"*/*.json*", "transcripts/faults/*", "transcripts/*/*/*.jsonl", "transcripts/*/*/*/*.jsonl", "transcripts/*/*/*/*/*.json*"} {
+	for _, pattern := range []string{
+		"*/*.json*", "transcripts/faults/*",
+		"transcripts/*/*/*.jsonl", "transcripts/*/*/*/*.jsonl", "transcripts/*/*/*/*/*.json*",
+	} {
 		paths, _ := filepath.Glob("../../fixtures/" + pattern)
 		for _, path := range paths {
 			if text, err := os.ReadFile(path); err == nil && len(text) > 0 && len(text) < 32<<10 {
@@ -56,7 +61,8 @@ func FuzzMixedEvents(f *testing.F) {
 	texts := smallFixtures()
 	field := regexp.MustCompile(`":("[^"\\]*"|null|true|false|\d+)`)
 	values := []string{
-		`null`, `""`, `{}`, `[]`, `true`, `-1`, `1e300`, `"\u001b[2J\u009b"`, `"call_01_0"`, `"toolu_01Mock000000000000000001"`,
+		`null`, `""`, `{}`, `[]`, `true`, `-1`, `1e300`, `9223372036854775807`,
+		`"\u001b[2J\u009b"`, `"call_01_0"`, `"toolu_01Mock000000000000000001"`,
 		`"s1"`, `"Agent"`, `"failed"`, `"9999-12-31T23:59:59Z"`, `"0001-01-01T00:00:01Z"`, `"a\nb\n"`, `"日本語 **"`,
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
@@ -93,6 +99,13 @@ func TestViewsOnNarrowTerminals(t *testing.T) {
 	}
 }
 
+func firstTwo() *explain.Pair {
+	return &explain.Pair{
+		Run:     func(r *runs.Run) bool { return r.Number == 2 },
+		Against: func(r *runs.Run) bool { return r.Number == 1 },
+	}
+}
+
 // checkViews takes input through every dialect, the fold, the judge and the views.
 // A width of 0 stands for no terminal.
 func checkViews(t *testing.T, input []byte, width int) { //nolint:thelper // It is the whole of a fuzz target.
@@ -115,10 +128,19 @@ func checkViews(t *testing.T, input []byte, width int) { //nolint:thelper // It 
 		term.NewTrace(text, style, pick.Trace{}),
 		term.NewTree(text, style, true),
 		term.NewStats(text, style, stats.New(stats.Options{By: []stats.Key{stats.ByRun}})),
+		term.NewRuns(text, style),
+		term.NewExplain(text, style),
+		term.NewComparison(text, style, firstTwo()),
+		term.NewChanges(text, style, new(changes.Set)),
+		data.NewPatch(text, new(changes.Set), true, func(string) {}),
 		ci.NewSummary(text, guard),
 		report.New(text, guard),
 		data.NewResult(text, data.ResultOptions{}),
 		data.NewStatsJSON(lines, guard, stats.New(stats.Options{By: []stats.Key{stats.ByModel}})),
+		data.NewRuns(lines, guard),
+		data.NewExplain(lines, guard, nil),
+		data.NewExplain(lines, guard, firstTwo()),
+		data.NewChanges(lines, guard, new(changes.Set), func(string) {}),
 		data.NewGate(lines, guard),
 		data.NewEvents(lines, true),
 		data.NewTrace(lines, guard, pick.Trace{}),

@@ -54,18 +54,22 @@ func (v *changesView) printFiles(files []changes.File) {
 		t.add(v.paint(statusInk(f.Status), string(f.Status)), keepEnd(name, max(v.columns()-besidePath, 20)),
 			v.paint(green, added), v.paint(red, removed), "")
 	}
-	room := min(max(v.columns()-t.width()-2, 0), 40, most)
-	scaled := func(n int) int { return (n*(room-1) + most - 1) / most }
-	if most <= room {
-		scaled = func(n int) int { return n }
-	}
+	room := min(v.columns()-t.width()-2, 40)
 	for i, f := range files {
-		if room > 1 || most == 1 {
-			t.rows[i][4] = v.paint(green, strings.Repeat("+", scaled(f.Added))) +
-				v.paint(red, strings.Repeat("-", scaled(f.Removed)))
-		}
+		added := strings.Repeat("+", barLength(f.Added, most, room))
+		removed := strings.Repeat("-", barLength(f.Removed, most, room))
+		t.rows[i][4] = v.paint(green, added) + v.paint(red, removed)
 	}
 	v.printTable(t)
+}
+
+// barLength scales a count of lines so that the most fit in room. It rounds up, and so
+// leaves a cell to spare for a bar that has both signs.
+func barLength(lines, most, room int) int {
+	if most <= room {
+		return lines
+	}
+	return (lines*max(room-1, 0) + most - 1) / most
 }
 
 // keepEnd cuts the start of a path, since its end tells most.

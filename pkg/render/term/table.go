@@ -1,6 +1,7 @@
 package term
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -19,25 +20,27 @@ func (t *table) add(row ...string) { t.rows = append(t.rows, row) }
 
 // lines lays the table out, and leaves out empty columns. A row of one cell
 // stands outside the columns.
-func (t *table) lines() []string {
-	widths := t.widths()
-	lines := make([]string, len(t.rows))
-	for i, row := range t.rows {
-		var line strings.Builder
-		for column, cell := range row {
-			switch gap := cells.Spaces(widths[column] - cells.Width(cell)); {
-			case len(row) == 1:
-				line.WriteString(cell)
-			case widths[column] == 0:
-			case t.align[column] == 'r':
-				line.WriteString(gap + cell + "  ")
-			default:
-				line.WriteString(cell + gap + "  ")
+func (t *table) lines() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		widths := t.widths()
+		for _, row := range t.rows {
+			var line strings.Builder
+			for column, cell := range row {
+				switch gap := cells.Spaces(widths[column] - cells.Width(cell)); {
+				case len(row) == 1:
+					line.WriteString(cell)
+				case widths[column] == 0:
+				case t.align[column] == 'r':
+					line.WriteString(gap + cell + "  ")
+				default:
+					line.WriteString(cell + gap + "  ")
+				}
+			}
+			if !yield(strings.TrimRight(line.String(), " ")) {
+				return
 			}
 		}
-		lines[i] = strings.TrimRight(line.String(), " ")
 	}
-	return lines
 }
 
 func (t *table) widths() []int {
@@ -73,7 +76,7 @@ func (t *table) squeeze(column, least, width int) {
 }
 
 func (p printer) printTable(t *table) {
-	for _, line := range t.lines() {
+	for line := range t.lines() {
 		p.println(p.fit(line))
 	}
 }

@@ -2,6 +2,7 @@ package term
 
 import (
 	"bufio"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,7 +48,7 @@ func (v *treeView) Observe(u *runs.Update) {
 }
 
 // AgentTree draws the agents of a run, a line for each.
-func (s Style) AgentTree(r *runs.Run) []string { return s.agentTree(r, nil).lines() }
+func (s Style) AgentTree(r *runs.Run) []string { return slices.Collect(s.agentTree(r, nil).lines()) }
 
 // maxIndent is the depth past which a tree gives a number in place of more indent.
 const maxIndent = 12
