@@ -64,27 +64,41 @@ func capture(streamq string) ([][]uv.Cell, error) {
 	return screen.Cells()[:strings.Count(strings.TrimRight(screen.Text(), "\n"), "\n")+1], nil
 }
 
+const opening = `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" font-size="14" ` +
+	`font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace">
+<rect width="100%%" height="100%%" rx="8" fill="#161b22"/>
+`
+
 // draw places each word by itself, so that columns line up in any font.
 func draw(screen [][]uv.Cell) string {
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" height="%.0f" font-size="14" `+
-		`font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace">`+"\n"+`<rect width="100%%" height="100%%" rx="8" fill="#161b22"/>`+"\n",
-		columns*cellWidth+2*margin, float64(len(screen))*cellHeight+2*margin)
+	fmt.Fprintf(&svg, opening, columns*cellWidth+2*margin, float64(len(screen))*cellHeight+2*margin)
 	for y, row := range screen {
-		for x := 0; x < len(row); x++ {
-			word, first := "", x
-			for ; x < len(row) && strings.TrimSpace(row[x].Content) != "" && row[x].Style.Equal(&row[first].Style); x++ {
-				word += row[x].Content
+		for x := 0; x < len(row); {
+			word, width := firstWord(row[x:])
+			if width > 0 {
+				fmt.Fprintf(&svg, `<text x="%.1f" y="%.0f" textLength="%.1f" %s>%s</text>`,
+					margin+float64(x)*cellWidth, margin+float64(y)*cellHeight+14, float64(width)*cellWidth,
+					attributes(row[x].Style), html.EscapeString(word))
 			}
-			if word != "" {
-				fmt.Fprintf(&svg, `<text x="%.1f" y="%.0f" textLength="%.1f" %s>%s</text>`, margin+float64(first)*cellWidth,
-					margin+float64(y)*cellHeight+14, float64(x-first)*cellWidth, attributes(row[first].Style), html.EscapeString(word))
-				x--
-			}
+			x += max(width, 1)
 		}
 		svg.WriteString("\n")
 	}
 	return svg.String() + "</svg>\n"
+}
+
+// firstWord returns the text of the cells before the first blank or change of style.
+func firstWord(cells []uv.Cell) (word string, width int) {
+	var text strings.Builder
+	for _, cell := range cells {
+		if strings.TrimSpace(cell.Content) == "" || !cell.Style.Equal(&cells[0].Style) {
+			break
+		}
+		text.WriteString(cell.Content)
+		width++
+	}
+	return text.String(), width
 }
 
 func attributes(style uv.Style) string {

@@ -28,7 +28,9 @@ type Terminal struct {
 
 // Start starts cmd with its stdout and stderr on a new terminal.
 func Start(cmd *exec.Cmd, width, height int) (*Terminal, error) {
-	master, err := pty.StartWithAttrs(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}, controlledThroughStdout())
+	// The terminal controls the command through its stdout, which leaves stdin free to be a pipe.
+	attributes := &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
+	master, err := pty.StartWithAttrs(cmd, sizeOf(width, height), attributes)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +78,7 @@ func (t *Terminal) Resize(width, height int) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.screen.Resize(width, height)
-	return pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
+	return pty.Setsize(t.pty, sizeOf(width, height))
 }
 
 // Type sends keys to the command.
@@ -102,7 +104,6 @@ func (t *Terminal) Close() {
 	_ = t.pty.Close()
 }
 
-// controlledThroughStdout leaves stdin free to be a pipe.
-func controlledThroughStdout() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 1}
+func sizeOf(width, height int) *pty.Winsize {
+	return &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}
 }
