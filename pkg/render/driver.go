@@ -50,7 +50,7 @@ func (d *Driver) Want() Want { return d.want }
 func (d *Driver) Observe(u *runs.Update) {
 	startsProcess := u.Kind == runs.Observed && u.Event.Kind == events.ProcessStart
 	if startsProcess || u.Kind == runs.RunStarted || u.Kind == runs.RunEnded || u.Kind == runs.Repeated {
-		d.handOverRunVerdict()
+		d.Settle()
 	}
 	d.judge.Observe(u)
 	for _, view := range d.views {
@@ -65,12 +65,24 @@ func (d *Driver) Observe(u *runs.Update) {
 		d.isRepeated = isRepeated
 	}
 	if d.want.PromptEnds {
-		d.handOverRunVerdict()
+		d.Settle()
 	}
 }
 
 // Settle hands over the verdict on the run that ended last, which will get no more findings.
-func (d *Driver) Settle() { d.handOverRunVerdict() }
+func (d *Driver) Settle() {
+	run := d.ended
+	if run == nil {
+		return
+	}
+	d.ended = nil
+	verdict := d.judge.VerdictOf(run)
+	for _, view := range d.verdictViews {
+		if !d.isRepeated || view.Want().RepeatedRuns {
+			view.RunVerdict(run, verdict)
+		}
+	}
+}
 
 // Flush is to be called before any wait for input, and after Finish.
 func (d *Driver) Flush() error {
@@ -84,7 +96,7 @@ func (d *Driver) Flush() error {
 // Finish ends the views and returns the verdict. Call it once, after the last update.
 func (d *Driver) Finish() filters.Verdict {
 	verdict := d.judge.Verdict()
-	d.handOverRunVerdict()
+	d.Settle()
 	for _, view := range d.views {
 		view.Finish(verdict)
 	}
@@ -94,19 +106,5 @@ func (d *Driver) Finish() filters.Verdict {
 func (d *Driver) finding(f filters.Finding) {
 	for _, view := range d.findingViews {
 		view.Finding(f)
-	}
-}
-
-func (d *Driver) handOverRunVerdict() {
-	run := d.ended
-	if run == nil {
-		return
-	}
-	d.ended = nil
-	verdict := d.judge.VerdictOf(run)
-	for _, view := range d.verdictViews {
-		if !d.isRepeated || view.Want().RepeatedRuns {
-			view.RunVerdict(run, verdict)
-		}
 	}
 }

@@ -124,28 +124,3 @@ func largest[T any](items []T, size func(T) int64) []T {
 	slices.SortStableFunc(items, func(a, b T) int { return cmp.Compare(size(b), size(a)) })
 	return items[:min(len(items), maxListed)]
 }
-
-func subagents(r *runs.Run) []Subagent {
-	spent := map[*runs.Agent]events.Spend{}
-	for _, reply := range r.Story.Replies {
-		spent[reply.Agent] = spent[reply.Agent].Plus(reply.Spend)
-	}
-	var all []Subagent
-	for _, a := range r.Subagents {
-		if a == mainOf(r) {
-			continue
-		}
-		s := Subagent{Label: a.Label, Description: a.Description, Status: a.Status, Calls: a.Calls()}
-		s.Tokens = spent[a].Tokens.Total()
-		s.Cost = spent[a].Cost
-		if a.Timed {
-			s.Duration = a.Duration
-		}
-		all = append(all, s)
-	}
-	slices.SortStableFunc(all, func(a, b Subagent) int {
-		return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Tokens, a.Tokens),
-			cmp.Compare(b.Duration, a.Duration))
-	})
-	return all
-}

@@ -74,18 +74,6 @@ func mainOf(r *runs.Run) *runs.Agent {
 	return r.Main
 }
 
-// A Subagent is one subagent's own part of a run.
-type Subagent struct {
-	Label, Description string
-	Status             events.TaskStatus
-	Calls              int
-	// Tokens is 0, and Cost unknown, if the input does not show its replies.
-	Tokens int64
-	Cost   events.Cost
-	// Duration is 0 if it is not known.
-	Duration time.Duration
-}
-
 // Of explains a run that has ended, from its story.
 func Of(r *runs.Run) Explanation {
 	e := Explanation{Run: r.Number, Session: r.Session, CLI: r.Dialect.Name, Model: r.Model, Totals: stats.Of(r)}

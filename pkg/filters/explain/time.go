@@ -93,12 +93,13 @@ func covered(intervals []interval) (total time.Duration) {
 }
 
 func slowest(r *runs.Run) (calls []Call) {
-	for _, c := range largest(r.Story.Calls, func(c *runs.Call) int64 {
+	took := func(c *runs.Call) int64 {
 		if !c.Timed || c.Subagent != nil {
 			return 0
 		}
 		return int64(c.Duration)
-	}) {
+	}
+	for _, c := range largest(r.Story.Calls, took) {
 		calls = append(calls, callOf(r, c))
 	}
 	return calls

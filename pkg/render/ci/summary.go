@@ -81,8 +81,7 @@ func (v *summaryView) Finish(verdict filters.Verdict) {
 		v.printFindings(verdict.Findings, phrase.NotChecked(v.Guard, verdict))
 		v.printDetails("###", detailed[0].Run, rows[0])
 	} else {
-		ofARun := func(f filters.Finding) bool { return f.Run != 0 }
-		v.printFindings(slices.DeleteFunc(slices.Clone(verdict.Findings), ofARun), phrase.NotChecked(v.Guard, verdict))
+		v.printFindings(phrase.OfNoRun(verdict), phrase.NotChecked(v.Guard, verdict))
 		v.printRuns(rows)
 		v.printDetailed(detailed, rows)
 	}

@@ -4,11 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-	"time"
 
-	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/filters/explain"
 	"github.com/streamq/streamq/pkg/render"
@@ -122,16 +119,4 @@ func (v *explainView) addCall(o *object, c explain.Call) {
 	o.text("tool", v.Name(c.Tool))
 	o.text("subject", v.UnlessNamesOnly(v.Excerpt(c.Subject, 2000, "")))
 	o.number("line", c.Line)
-}
-
-func (o *object) millisIf(name string, d time.Duration, known bool) {
-	o.numberIf(name, d.Milliseconds(), known)
-}
-
-func (o *object) cost(name string, c events.Cost) {
-	if !c.Known {
-		o.dollars(name, nil)
-		return
-	}
-	o.dollars(name, new(math.Round(c.USD*1e6)/1e6))
 }

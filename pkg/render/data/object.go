@@ -4,6 +4,7 @@ package data
 
 import (
 	"bufio"
+	"math"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -62,6 +63,27 @@ func (o *object) numberIf(name string, value int64, known bool) {
 	}
 	o.key(name)
 	o.b = strconv.AppendInt(o.b, value, 10)
+}
+
+// dollars adds an amount, or null for nil.
+func (o *object) dollars(name string, usd *float64) {
+	if usd == nil {
+		o.raw(name, "null")
+		return
+	}
+	o.raw(name, strconv.FormatFloat(*usd, 'f', -1, 64))
+}
+
+func (o *object) millisIf(name string, d time.Duration, known bool) {
+	o.numberIf(name, d.Milliseconds(), known)
+}
+
+func (o *object) cost(name string, c events.Cost) {
+	if !c.Known {
+		o.dollars(name, nil)
+		return
+	}
+	o.dollars(name, new(math.Round(c.USD*1e6)/1e6))
 }
 
 func (o *object) flag(name string, value bool) { o.raw(name, strconv.FormatBool(value)) }

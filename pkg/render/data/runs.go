@@ -2,7 +2,6 @@ package data
 
 import (
 	"bufio"
-	"strconv"
 
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/filters/stats"
@@ -48,13 +47,4 @@ func addRunTotals(o *object, t stats.Totals) {
 	o.flag("cost_estimated", t.CostEstimated)
 	o.flag("exact", t.Exact)
 	o.numberIf("tool_calls", int64(t.ToolCalls), t.ToolCalls > 0 || t.ToolCallsExact)
-}
-
-// dollars adds an amount, or null for nil.
-func (o *object) dollars(name string, usd *float64) {
-	if usd == nil {
-		o.raw(name, "null")
-		return
-	}
-	o.raw(name, strconv.FormatFloat(*usd, 'f', -1, 64))
 }

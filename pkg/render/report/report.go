@@ -96,9 +96,8 @@ func (v *view) Finish(verdict filters.Verdict) {
 
 // addOverview adds what stands above the runs, if there are several or none.
 func (v *view) addOverview(p *page, rows []overview.Row, verdict filters.Verdict) {
-	ofARun := func(f filters.Finding) bool { return f.Run != 0 }
 	whole := section{Guard: v.Guard}
-	p.Findings = whole.findingsOf(slices.DeleteFunc(slices.Clone(verdict.Findings), ofARun))
+	p.Findings = whole.findingsOf(phrase.OfNoRun(verdict))
 	p.HasTable = len(rows) > 0
 	p.Models = modelsOf(v.Guard, verdict.Totals)
 	if more := len(rows) - len(p.Runs); more > 0 {

@@ -67,15 +67,12 @@ type cell struct {
 }
 
 func newSection(g safe.Guard, r *runs.Run) *section {
-	s := &section{Guard: g, ID: "run-" + strconv.Itoa(r.Number), Number: r.Number}
+	s := &section{Guard: g, ID: "run-" + strconv.Itoa(r.Number), Number: r.Number, Resume: phrase.Resume(g, r)}
 	var started string
 	if !r.Started.IsZero() {
 		started = r.Started.Local().Format("2006-01-02 15:04 MST")
 	}
 	s.About = phrase.Join(" · ", r.Dialect.Title, g.Name(r.Model), started, g.Name(r.Dir()), g.Place(r.Source, r.Line))
-	if resume := r.Dialect.Launch.ResumeCommand; resume != "" && r.Session != "" {
-		s.Resume = resume + " " + safe.ShellWord(g.Name(r.Session))
-	}
 	return s
 }
 
@@ -98,9 +95,8 @@ func (s *section) tell(r *runs.Run, space *room) {
 
 func (s *section) judge(v filters.Verdict) {
 	j := judgement{Outcome: v.Outcome, Headline: phrase.Headline(v), Findings: s.findingsOf(v.Findings)}
-	isCause := func(f filters.Finding) bool { return f.Check == v.Cause && f.Level == filters.LevelFail }
-	if at := slices.IndexFunc(v.Findings, isCause); at >= 0 && v.Outcome == filters.Fail {
-		j.Reason = cells.Clip(phrase.Finding(s.Guard, v.Findings[at]), 200)
+	if cause := phrase.Cause(v); cause != nil {
+		j.Reason = cells.Clip(phrase.Finding(s.Guard, *cause), 200)
 	}
 	s.judgements = append(s.judgements, j)
 }

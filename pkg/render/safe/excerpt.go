@@ -9,12 +9,12 @@ import (
 // than a private key, so a cut never parts a secret from what gives it away.
 const margin = 32 << 10
 
-// Head is [Guard.Text] for the start of a text, of which it looks at little more than limit bytes.
-func (g Guard) Head(untrusted string, limit int) string {
+// head is [Guard.Text] for the start of a text, of which it looks at little more than limit bytes.
+func (g Guard) head(untrusted string, limit int) string {
 	return g.Text(start(untrusted, limit+margin))
 }
 
-// Tail is [Guard.Head] for the end of a text.
+// Tail is [Guard.Text] for the end of a text, of which it looks at little more than limit bytes.
 func (g Guard) Tail(untrusted string, limit int) string {
 	if len(untrusted) <= limit+margin {
 		return g.Text(untrusted)
@@ -31,7 +31,7 @@ func (g Guard) Excerpt(untrusted string, limit int, where string) string {
 	if len(untrusted) <= limit {
 		return g.Text(untrusted)
 	}
-	head := g.Head(untrusted, limit/2)
+	head := g.head(untrusted, limit/2)
 	if len(head) <= limit && len(untrusted) <= limit/2+margin {
 		return head
 	}

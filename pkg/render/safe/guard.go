@@ -26,12 +26,12 @@ func (g Guard) Line(untrusted string, width int) string {
 	// No secret or escape sequence outlasts a line, so later lines need no look.
 	if enough := 2 * max(width, 0); len(untrusted) > enough {
 		if end := strings.IndexByte(untrusted[enough:], '\n'); end >= 0 {
-			if head := oneLine(g.Head(untrusted[:enough+end], MaxLineBytes)); cells.Width(head) > width {
+			if head := oneLine(g.head(untrusted[:enough+end], MaxLineBytes)); cells.Width(head) > width {
 				return cells.Clip(head, width)
 			}
 		}
 	}
-	return cells.Clip(oneLine(g.Head(untrusted, MaxLineBytes)), width)
+	return cells.Clip(oneLine(g.head(untrusted, MaxLineBytes)), width)
 }
 
 // Name is [Guard.Line] for a name, which is seldom long.

@@ -91,7 +91,7 @@ func (g Guard) Indented(value events.JSON) string {
 		return ""
 	}
 	if len(value) > maxDecoded {
-		return g.Head(string(value[:maxDecoded]), maxDecoded/2)
+		return g.head(string(value[:maxDecoded]), maxDecoded/2)
 	}
 	compact := AppendJSON(nil, value, g.Masker)
 	var out bytes.Buffer

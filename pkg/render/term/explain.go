@@ -1,7 +1,6 @@
 package term
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -29,12 +28,13 @@ type explained struct {
 }
 
 func explainRun(r *runs.Run, v filters.Verdict) *explained {
-	e := &explained{Explanation: explain.Of(r), outcome: v.Outcome, cause: v.Cause, failures: v.Failures}
-	isCause := func(f filters.Finding) bool { return f.Check == v.Cause && f.Level == filters.LevelFail }
-	if at := slices.IndexFunc(v.Findings, isCause); at >= 0 && v.Outcome == filters.Fail {
-		e.failure = new(v.Findings[at])
+	return &explained{
+		Explanation: explain.Of(r),
+		outcome:     v.Outcome,
+		cause:       v.Cause,
+		failure:     phrase.Cause(v),
+		failures:    v.Failures,
 	}
-	return e
 }
 
 // printProse wraps sentences, on a wide terminal too.
@@ -82,9 +82,9 @@ func (p printer) printSection(t *table) {
 	p.printTable(t)
 }
 
-func (s Style) newSection(align, title string, heads ...string) *table {
-	t := &table{align: align}
-	t.add(append([]string{s.paint(bold, title)}, s.heads(heads...)...)...)
+func (s Style) newSection(align, title string, headings ...string) *table {
+	t := s.headed(align, append([]string{""}, headings...)...)
+	t.rows[0][0] = s.paint(bold, title)
 	return t
 }
 
@@ -121,10 +121,7 @@ func (p printer) printOutputs(outputs []explain.Output) {
 func (p printer) printRepeats(repeats []explain.Repeat) {
 	t := p.newSection("lrrr", "Repeated calls", "Count", "Failed", "Cost")
 	for _, r := range repeats[:min(len(repeats), explainedRows)] {
-		cost := ""
-		if r.Cost.Known {
-			cost = phrase.Cost(r.Cost)
-		}
+		cost := phrase.CostIfKnown(r.Cost)
 		t.add(p.callCell(r.Call), ifAny(r.Count), ifAny(r.Failed), cost)
 	}
 	p.printSection(t)
@@ -135,10 +132,7 @@ func (p printer) printSubagents(subagents []explain.Subagent) {
 	for _, s := range subagents[:min(len(subagents), explainedRows)] {
 		mark, markInk := agentMark(s.Status)
 		name := phrase.Join(" ", p.paint(markInk, mark), p.paint(cyan, s.Label), p.Detail(s.Description, 80))
-		cost := ""
-		if s.Cost.Known {
-			cost = phrase.Cost(s.Cost)
-		}
+		cost := phrase.CostIfKnown(s.Cost)
 		t.add("  "+name, ifAny(s.Calls), tokensIfAny(s.Tokens), cost, phrase.DurationIf(s.Duration, s.Duration > 0))
 	}
 	if more := len(subagents) - explainedRows; more > 0 {

@@ -17,7 +17,9 @@ func (s Status) Footer(now time.Time, width, height int) string {
 	style := s.style
 	// The last column stays free, as a terminal may wrap a line that fills it.
 	style.Width = max(width-1, 1)
-	spinner := style.paint(cyan, string([]rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")[now.UnixMilli()/FooterFrame.Milliseconds()%10]))
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	frame := now.UnixMilli() / FooterFrame.Milliseconds() % int64(len(frames))
+	spinner := style.paint(cyan, string(frames[frame]))
 
 	room := max(height/2, 3) - 1
 	if s.rows != nil {
@@ -75,14 +77,19 @@ func agentRows(style Style, agents []agentStatus, spinner string, now time.Time)
 	rows := make([]string, len(agents))
 	for i, a := range agents {
 		text, silence, textInk := a.activity(now)
-		if silence != "" {
-			text = cells.Clip(text, room-len(silence)-3)
-		}
-		text = style.paint(textInk, cells.Clip(phrase.Join(" · ", text, silence), room))
+		text = style.paint(textInk, withSilence(text, silence, room))
 		counters := cells.PadLeft(phrase.Clock(now.Sub(a.since)), 7)
 		counters += cells.PadLeft(phrase.PluralIfAny(a.calls, "call"), counterCells-7)
 		counters = style.paint(faint, strings.TrimRight(counters, " "))
 		rows[i] = cells.PadRight(names[i], nameCells) + "  " + cells.PadRight(text, room) + counters
 	}
 	return rows
+}
+
+// withSilence fits an activity and its silence in room. The activity gives way first.
+func withSilence(activity, silence string, room int) string {
+	if silence != "" {
+		activity = cells.Clip(activity, room-len(silence)-3)
+	}
+	return cells.Clip(phrase.Join(" · ", activity, silence), room)
 }

@@ -103,10 +103,8 @@ func (l *Log) rowOf(open *runLog, now time.Time) *runRow {
 // spendText gives a cost, or the tokens if that is unknown.
 func spendText(spend events.Spend) string {
 	switch {
-	case spend.Cost.Known && spend.Cost.Estimated:
-		return "~" + phrase.Money(&spend.Cost.USD)
 	case spend.Cost.Known:
-		return phrase.Money(&spend.Cost.USD)
+		return phrase.Cost(spend.Cost)
 	case spend.Tokens.Total() > 0:
 		return phrase.Rounded(spend.Tokens.Total()) + " tok"
 	}
@@ -164,8 +162,12 @@ func (s Status) footerOfRuns(style Style, spinner string, now time.Time, room in
 	if shown.more > 0 {
 		shown = s.selectRows(now, room-1)
 	}
-	s.spend = phrase.Join(" · ", countOf(shown.running, "running"), countOf(shown.idle, "idle"),
-		countOf(s.summed-s.failed, "done"), style.paint(red, countOf(s.failed, "failed")), s.spend)
+	s.spend = phrase.Join(" · ",
+		phrase.CountIfAny(shown.running, "running"),
+		phrase.CountIfAny(shown.idle, "idle"),
+		phrase.CountIfAny(s.summed-s.failed, "done"),
+		style.paint(red, phrase.CountIfAny(s.failed, "failed")),
+		s.spend)
 	lines := []string{s.spendRule(style)}
 	labelWidth := 0
 	for _, row := range shown.rows {
@@ -186,13 +188,6 @@ func (s Status) footerOfRuns(style Style, spinner string, now time.Time, room in
 	return strings.Join(lines, "\n")
 }
 
-func countOf(n int, what string) string {
-	if n == 0 {
-		return ""
-	}
-	return phrase.Grouped(int64(n)) + " " + what
-}
-
 func (row *runRow) draw(style Style, spinner string, labelWidth int, now time.Time) string {
 	const narrow = 70
 	if row.hasReplied {
@@ -205,10 +200,7 @@ func (row *runRow) draw(style Style, spinner string, labelWidth int, now time.Ti
 	lead := spinner + " " + cells.PadRight(style.paint(row.ink, row.label), labelWidth) + "  "
 	room := cells.Width(style.rule()) - cells.Width(lead) - cells.Width(counters)
 	text, silence, textInk := row.state(now)
-	if silence != "" {
-		text = cells.Clip(text, room-len(silence)-3)
-	}
-	text = style.paint(textInk, cells.Clip(phrase.Join(" · ", text, silence), room))
+	text = style.paint(textInk, withSilence(text, silence, room))
 	return strings.TrimRight(lead+cells.PadRight(text, room)+counters, " ")
 }
 

@@ -93,13 +93,13 @@ func (l *Log) printWaitingRows() {
 
 func (l *Log) printProseRows(rows []string) {
 	for _, row := range l.withLead(l.foldRows(rows)) {
-		l.oweBlanks()
+		l.printOwedBlank()
 		l.println(row)
 	}
 }
 
-// oweBlanks prints one blank line for any between two lines of a block.
-func (l *Log) oweBlanks() {
+// printOwedBlank prints one blank line in place of any that came between two lines of a block.
+func (l *Log) printOwedBlank() {
 	if p := &l.prose; p.started && p.blanks > 0 {
 		l.println()
 	}
@@ -162,7 +162,7 @@ func (l *Log) printUnfinishedLine() {
 
 func (l *Log) printPart(text string) {
 	if text != "" && !l.prose.midLine {
-		l.oweBlanks()
+		l.printOwedBlank()
 		l.print(l.proseLead())
 		l.prose.midLine = true
 	}

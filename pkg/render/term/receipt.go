@@ -7,7 +7,6 @@ import (
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/render/internal/cells"
 	"github.com/streamq/streamq/pkg/render/internal/phrase"
-	"github.com/streamq/streamq/pkg/render/safe"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
@@ -88,8 +87,8 @@ func (l *Log) printReceipt(of receipt) {
 	}
 	delete(l.touched, r.Number)
 	l.printHeadline(of.verdict, of.name)
-	if r.Session != "" {
-		l.println("  ", l.paint(faint, r.Dialect.Launch.ResumeCommand+" "+safe.ShellWord(l.Name(r.Session))))
+	if resume := phrase.Resume(l.Guard, r); resume != "" {
+		l.println("  ", l.paint(faint, resume))
 	}
 }
 

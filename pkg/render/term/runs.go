@@ -2,7 +2,6 @@ package term
 
 import (
 	"bufio"
-	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -31,8 +30,8 @@ func (v *runsView) Finish(filters.Verdict) {
 	}
 	mixed := slices.ContainsFunc(rows, func(row overview.Row) bool { return row.Agent != rows[0].Agent })
 	layout := startLayout(rows)
-	t := &table{align: "rlllrrrrl"}
-	t.add(v.heads("Run", "Started", "Agent", "Verdict", "Time", "Cost", "Calls", "Files", "Prompt or → answer")...)
+	t := v.headed("rlllrrrrl",
+		"Run", "Started", "Agent", "Verdict", "Time", "Cost", "Calls", "Files", "Prompt or → answer")
 	failed := 0
 	for _, row := range rows {
 		var started, agent string
@@ -59,11 +58,8 @@ func (v *runsView) Finish(filters.Verdict) {
 	t.squeeze(text, leastText, v.columns())
 	v.printTable(t)
 
-	if totals := v.Table.Totals(); len(rows) > 1 {
-		summary := phrase.Figures(totals)
-		if failed > 0 {
-			summary += " · " + v.paint(red, phrase.Grouped(int64(failed))+" failed")
-		}
+	if len(rows) > 1 {
+		summary := phrase.Join(" · ", phrase.Figures(v.Table.Totals()), v.paint(red, phrase.CountIfAny(failed, "failed")))
 		v.println()
 		v.printWrapped("", "  ", plain, summary)
 	}
@@ -96,41 +92,4 @@ func (v *runsView) about(row overview.Row) string {
 		return v.paint(faint, "→ ") + answer
 	}
 	return ""
-}
-
-func (s Style) verdictCell(outcome filters.Outcome, cause filters.Check) string {
-	switch outcome {
-	case filters.Pass:
-		return s.paint(green, "✓ pass")
-	case filters.Fail:
-		return s.paint(red, "✗ "+cmp.Or(string(cause), "fail"))
-	default:
-		return s.paint(yellow, "? unknown")
-	}
-}
-
-// heads paints the first row of a table.
-func (s Style) heads(names ...string) []string {
-	for i, name := range names {
-		names[i] = s.paint(faint, name)
-	}
-	return names
-}
-
-// dropBlankColumns empties each column that has nothing but its head.
-func (t *table) dropBlankColumns() {
-	for column := range t.align {
-		filled := func(row []string) bool { return len(row) > column && row[column] != "" }
-		if !slices.ContainsFunc(t.rows[1:], filled) {
-			t.dropColumn(column)
-		}
-	}
-}
-
-func (t *table) dropColumn(column int) {
-	for _, row := range t.rows {
-		if len(row) > max(column, 1) {
-			row[column] = ""
-		}
-	}
 }

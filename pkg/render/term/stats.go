@@ -47,12 +47,6 @@ func (v *statsView) printSummary(t stats.Totals) {
 	add := func(name, value string, more ...string) {
 		summary.add(v.paint(faint, name), v.paint(bold, value), phrase.Join(" · ", more...))
 	}
-	count := func(n int, what string) string {
-		if n == 0 {
-			return ""
-		}
-		return phrase.Grouped(int64(n)) + " " + what
-	}
 	add("Runs", phrase.Grouped(int64(t.Runs)),
 		phrase.PluralIfAny(t.Turns, "turn"), phrase.PluralIfAny(t.Subagents, "subagent"))
 	add("Cost", phrase.TotalCost(t))
@@ -60,7 +54,9 @@ func (v *statsView) printSummary(t stats.Totals) {
 	add("Cached", phrase.Percent(t.CacheShare))
 	add("Time", phrase.TotalTime(t))
 	add("Calls", phrase.TotalCalls(t),
-		count(t.FailedCalls, "failed"), count(t.DeniedCalls, "denied"), count(t.SkippedCalls, "skipped"))
+		phrase.CountIfAny(t.FailedCalls, "failed"),
+		phrase.CountIfAny(t.DeniedCalls, "denied"),
+		phrase.CountIfAny(t.SkippedCalls, "skipped"))
 	add("Retries", phrase.Grouped(int64(t.Retries)), phrase.PluralIfAny(t.Compactions, "compaction"))
 	if t.SchemaRetries > 0 {
 		add("Schema", phrase.Grouped(int64(t.SchemaRetries)), "sent back for another try")
@@ -173,13 +169,6 @@ func (v *statsView) printTools() {
 		sizes = append(sizes, float64(tool.Calls))
 	}
 	v.printWithBars(t, sizes)
-}
-
-func (s Style) headed(align string, headings ...string) *table {
-	for i, heading := range headings {
-		headings[i] = s.paint(faint, heading)
-	}
-	return &table{align: align, rows: [][]string{headings}}
 }
 
 // printWithBars fills the last column of the rows below the heading with bars.

@@ -43,61 +43,6 @@ type agentStatus struct {
 	liveness
 }
 
-// liveness is an agent's state by the clock on the wall.
-type liveness struct {
-	since, heard time.Time
-	retry        *events.Attempt
-	compacting   bool
-	writing      bool
-}
-
-// A monitor follows which agents of the current run show signs of life.
-type monitor struct {
-	run        *runs.Run
-	introduced bool
-	agents     map[*runs.Agent]*liveness
-	rateLimit  *events.Notice
-	wait       *Wait
-	// ended is the run once it has.
-	ended   *runs.Run
-	denials map[string]bool // of hidden calls, that have been shown
-}
-
-// observe forgets when the agent was last heard; the next snapshot puts in the
-// time, which spares reading the clock for each event.
-func (p *monitor) observe(u *runs.Update) {
-	if u.Event.Kind == events.ProcessStart {
-		p.wait = nil
-	}
-	if u.Agent == nil {
-		return
-	}
-	p.run = u.Run
-	e := u.Event
-	live := p.of(u.Agent)
-	if e.Kind == events.RateLimit {
-		p.rateLimit = e.Notice
-		return
-	}
-	*live = liveness{
-		since: live.since, retry: e.Attempt, compacting: e.Kind == events.Compaction && e.Notice.Ongoing,
-		writing: e.Kind == events.TextDelta || e.Kind == events.ThinkingDelta,
-	}
-}
-
-func (p *monitor) of(a *runs.Agent) *liveness {
-	if p.agents == nil {
-		p.agents = map[*runs.Agent]*liveness{}
-		p.denials = map[string]bool{}
-	}
-	live := p.agents[a]
-	if live == nil {
-		live = new(liveness)
-		p.agents[a] = live
-	}
-	return live
-}
-
 // Status returns the state of the run at now, which is when its latest events came.
 func (l *Log) Status(now time.Time) Status {
 	if l.isLabelling && l.monitor.wait == nil {
@@ -137,20 +82,14 @@ func (l *Log) spendSoFar(r *runs.Run) string {
 	if r != l.monitor.ended {
 		spent = plusUsage(spent, r.Spending())
 	}
-	var cost, tokens, context string
-	if spent.Cost.Known {
-		cost = phrase.Money(&spent.Cost.USD)
-	}
-	if spent.Cost.Estimated {
-		cost = "~" + cost
-	}
+	var tokens, context string
 	if total := spent.Tokens.Total(); total > 0 {
 		tokens = phrase.Rounded(total) + " tokens"
 	}
 	if r.Context > 0 {
 		context = "context " + phrase.Rounded(r.Context)
 	}
-	return phrase.Join(" · ", cost, tokens, context)
+	return phrase.Join(" · ", phrase.CostIfKnown(spent.Cost), tokens, context)
 }
 
 func plusUsage(spent events.Spend, usage runs.Usage) events.Spend {

@@ -3,6 +3,7 @@ package term
 
 import (
 	"bufio"
+	"cmp"
 	"strings"
 	"sync"
 
@@ -162,5 +163,16 @@ func agentMark(status events.TaskStatus) (string, ink) {
 		return "…", yellow
 	default:
 		return "·", faint
+	}
+}
+
+func (s Style) verdictCell(outcome filters.Outcome, cause filters.Check) string {
+	switch outcome {
+	case filters.Pass:
+		return s.paint(green, "✓ pass")
+	case filters.Fail:
+		return s.paint(red, "✗ "+cmp.Or(string(cause), "fail"))
+	default:
+		return s.paint(yellow, "? unknown")
 	}
 }

@@ -2,6 +2,7 @@ package term
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -14,6 +15,14 @@ type table struct {
 	// align has an 'l' or an 'r' for each column.
 	align string
 	rows  [][]string
+}
+
+// headed returns a table that has its first row.
+func (s Style) headed(align string, headings ...string) *table {
+	for i, heading := range headings {
+		headings[i] = s.paint(faint, heading)
+	}
+	return &table{align: align, rows: [][]string{headings}}
 }
 
 func (t *table) add(row ...string) { t.rows = append(t.rows, row) }
@@ -71,6 +80,24 @@ func (t *table) squeeze(column, least, width int) {
 	for _, row := range t.rows {
 		if len(row) > column && len(row) > 1 && cells.Width(row[column]) > room {
 			row[column] = ansi.Truncate(row[column], room, "…")
+		}
+	}
+}
+
+// dropBlankColumns empties each column that has nothing but its head.
+func (t *table) dropBlankColumns() {
+	for column := range t.align {
+		filled := func(row []string) bool { return len(row) > column && row[column] != "" }
+		if !slices.ContainsFunc(t.rows[1:], filled) {
+			t.dropColumn(column)
+		}
+	}
+}
+
+func (t *table) dropColumn(column int) {
+	for _, row := range t.rows {
+		if len(row) > max(column, 1) {
+			row[column] = ""
 		}
 	}
 }

@@ -13,7 +13,8 @@ import (
 // NewText returns the view of what agents say, as it arrives. It is data, so only
 // masker, which may be nil, hides anything. notes is told when an attempt is abandoned.
 func NewText(w *bufio.Writer, style Style, masker *safe.Masker, filter pick.Text, notes *Notes) render.View {
-	return &textView{printer: printer{style, w}, streams: safe.NewStreams[*runs.Agent](masker), filter: filter, notes: notes}
+	streams := safe.NewStreams[*runs.Agent](masker)
+	return &textView{printer: printer{style, w}, streams: streams, filter: filter, notes: notes}
 }
 
 type textView struct {

@@ -2,7 +2,6 @@ package term
 
 import (
 	"bufio"
-	"strconv"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters/pick"
@@ -34,7 +33,7 @@ func (v *traceView) Observe(u *runs.Update) {
 	for _, c := range v.filter.Calls(u) {
 		if u.Run.Number != v.run {
 			v.run = u.Run.Number
-			name := phrase.Join(" · ", "run "+strconv.Itoa(v.run), v.Name(u.Run.Session))
+			name := phrase.Join(" · ", phrase.RunName(v.run), v.Name(u.Run.Session))
 			v.println(v.fit(v.paint(faint, "── "+name)))
 		}
 		st := v.callStep(u.Run, c)

@@ -34,7 +34,7 @@ func Outcome(g safe.Guard, c *runs.Call) string {
 	case c.Subagent != nil && c.Subagent.Calls() > 0:
 		return Plural(c.Subagent.Calls(), "call")
 	case counted:
-		return "+" + strconv.Itoa(added) + " −" + strconv.Itoa(removed)
+		return ChangedLines(added, removed)
 	case c.Kind == events.PayloadTool:
 		return "accepted"
 	case c.Kind == events.PlanTool, c.Kind == events.AgentTool, c.Kind == events.EditTool, c.Kind == events.WriteTool:
@@ -111,6 +111,15 @@ func Answer(g safe.Guard, r *runs.Run, limit int) string {
 		answer = g.Indented(r.Payload)
 	}
 	return strings.TrimSpace(g.Excerpt(answer, limit, "streamq result prints all of it"))
+}
+
+// Resume returns the command that resumes a run's session, or nothing if there is none.
+func Resume(g safe.Guard, r *runs.Run) string {
+	command := r.Dialect.Launch.ResumeCommand
+	if command == "" || r.Session == "" {
+		return ""
+	}
+	return command + " " + safe.ShellWord(g.Name(r.Session))
 }
 
 // CallMark returns the sign for a call's status.

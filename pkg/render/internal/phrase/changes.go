@@ -42,7 +42,8 @@ func ChangedFiles(g safe.Guard, paths []string, width int) string {
 	var names []string
 	for _, path := range paths {
 		name := g.Line(path, 200)
-		if width -= len(name) + 2; width < 0 && len(names) > 0 {
+		width -= len(name) + len(", ")
+		if width < 0 && len(names) > 0 {
 			return count + ": " + strings.Join(names, ", ") + " and " + Grouped(int64(len(paths)-len(names))) + " more"
 		}
 		names = append(names, name)

@@ -68,11 +68,15 @@ func Comparison(g safe.Guard, a, b *explain.Explanation) (paragraphs []string) {
 			return fmt.Sprintf("run %d made no further call", e.Run)
 		}
 		c := e.Calls[common]
-		text := fmt.Sprintf("run %d called %s", e.Run, CallName(g, c))
-		if c.Status != events.CallOK {
-			text += " (" + CallResult(c) + ")"
+		text := fmt.Sprintf("run %d called %s", e.Run, callName(g, c))
+		switch {
+		case c.Status == events.CallOK:
+			return text
+		case c.ExitCode != 0:
+			return fmt.Sprintf("%s (exit %d)", text, c.ExitCode)
+		default:
+			return fmt.Sprintf("%s (%s)", text, c.Status)
 		}
-		return text
 	}
 	switch {
 	case len(a.Calls) == 0 && len(b.Calls) == 0:
@@ -86,12 +90,4 @@ func Comparison(g safe.Guard, a, b *explain.Explanation) (paragraphs []string) {
 	default:
 		return append(paragraphs, fmt.Sprintf("They part at call %d: %s, and %s.", common+1, next(a), next(b)))
 	}
-}
-
-// CallResult says in a word or two how a call ended.
-func CallResult(c explain.Call) string {
-	if c.ExitCode != 0 {
-		return "exit " + strconv.Itoa(c.ExitCode)
-	}
-	return string(c.Status)
 }

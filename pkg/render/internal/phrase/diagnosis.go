@@ -27,34 +27,13 @@ type diagnosis struct {
 	*explain.Explanation
 }
 
-// CallName writes a call as a pattern would, such as Bash(make test).
-func CallName(g safe.Guard, c explain.Call) string {
+// callName writes a call as a pattern would, such as Bash(make test).
+func callName(g safe.Guard, c explain.Call) string {
 	name := g.Name(ToolName(c.Tool))
 	if subject := g.Detail(c.Subject, 60); subject != "" {
 		name += "(" + subject + ")"
 	}
 	return name
-}
-
-// Bytes writes a size.
-func Bytes(n int) string {
-	if n < 1000 {
-		return fmt.Sprintf("%d B", n)
-	}
-	text := Rounded(int64(n))
-	return text[:len(text)-1] + " " + text[len(text)-1:] + "B"
-}
-
-// Cost writes an amount, with ~ for an estimate.
-func Cost(c events.Cost) string {
-	switch {
-	case !c.Known:
-		return Unknown
-	case c.Estimated:
-		return "~" + Money(&c.USD)
-	default:
-		return Money(&c.USD)
-	}
 }
 
 func share[T int64 | float64 | time.Duration](part, whole T) string {
@@ -112,7 +91,7 @@ func (d diagnosis) outputs() string {
 	var added, resent int64
 	for _, o := range d.Outputs {
 		if o.Tokens >= max(fewTokens, d.PeakContext()/12) && len(names) < most {
-			names = append(names, CallName(d.Guard, o.Call)+" at "+Bytes(o.Bytes))
+			names = append(names, callName(d.Guard, o.Call)+" at "+Bytes(o.Bytes))
 			added += o.Tokens
 			resent += o.Tokens * int64(o.Replies)
 		}
@@ -122,7 +101,7 @@ func (d diagnosis) outputs() string {
 			return ""
 		}
 		top := d.Outputs[0]
-		return fmt.Sprintf("Its largest output was %s, from %s.", Bytes(top.Bytes), CallName(d.Guard, top.Call))
+		return fmt.Sprintf("Its largest output was %s, from %s.", Bytes(top.Bytes), callName(d.Guard, top.Call))
 	}
 	subject, pronoun := "One large output", "it"
 	if len(names) > 1 {
@@ -184,7 +163,7 @@ func (d diagnosis) repeats() string {
 		if r.Agent != "" {
 			who = "Subagent " + r.Agent
 		}
-		text := fmt.Sprintf("%s called %s %s", who, CallName(d.Guard, r.Call), times(r.Count))
+		text := fmt.Sprintf("%s called %s %s", who, callName(d.Guard, r.Call), times(r.Count))
 		if r.Idle == r.Count-1 && r.Denied == 0 && r.Kind != events.EditTool && r.Kind != events.WriteTool {
 			text += ", with no edit in between"
 		}
@@ -213,14 +192,10 @@ func (d diagnosis) failures() string {
 	if wrong < 3 || wrong*5 < t.ToolCalls || len(d.Repeats) > 0 && d.Repeats[0].Failed*4 >= wrong*3 {
 		return ""
 	}
-	var failed, denied string
-	if t.FailedCalls > 0 {
-		failed = Grouped(int64(t.FailedCalls)) + " failed"
-	}
+	failed := CountIfAny(t.FailedCalls, "failed")
+	denied := CountIfAny(t.DeniedCalls, "were denied")
 	if t.DeniedCalls == 1 {
 		denied = "1 was denied"
-	} else if t.DeniedCalls > 1 {
-		denied = Grouped(int64(t.DeniedCalls)) + " were denied"
 	}
 	return fmt.Sprintf("Of its %s, %s.", Plural(t.ToolCalls, "call"), Join(" and ", failed, denied))
 }

@@ -57,7 +57,7 @@ func (d diagnosis) slowCall() string {
 	var sum time.Duration
 	for i, c := range d.Slowest[:min(len(d.Slowest), 3)] {
 		sum += c.Duration
-		switch name := CallName(d.Guard, d.Slowest[0]); {
+		switch name := callName(d.Guard, d.Slowest[0]); {
 		case sum < notable || c.Duration < time.Second:
 		case i == 0:
 			return fmt.Sprintf("One call took %s: %s.", Duration(sum), name)

@@ -19,6 +19,21 @@ func Finding(g safe.Guard, f filters.Finding) string {
 	return Join(": ", g.Line(f.Message, MaxDetail), detail(f.Detail, MaxDetail))
 }
 
+// Cause returns the finding that failed a verdict, or nil if there is none.
+func Cause(v filters.Verdict) *filters.Finding {
+	for _, f := range v.Findings {
+		if v.Outcome == filters.Fail && f.Check == v.Cause && f.Level == filters.LevelFail {
+			return &f
+		}
+	}
+	return nil
+}
+
+// OfNoRun returns the findings that are about the input as a whole.
+func OfNoRun(v filters.Verdict) []filters.Finding {
+	return slices.DeleteFunc(slices.Clone(v.Findings), func(f filters.Finding) bool { return f.Run != 0 })
+}
+
 // NotChecked returns a line for each reason that some checks were not made.
 // It leaves out a check whose finding has said so.
 func NotChecked(g safe.Guard, v filters.Verdict) (lines []string) {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/streamq/streamq/pkg/events"
 )
 
 // Unknown stands for a figure that the input does not give.
@@ -38,6 +40,14 @@ func PluralIfAny(n int, noun string) string {
 		return ""
 	}
 	return Plural(n, noun)
+}
+
+// CountIfAny writes a count before a word that has no plural, or nothing for none.
+func CountIfAny(n int, what string) string {
+	if n == 0 {
+		return ""
+	}
+	return Grouped(int64(n)) + " " + what
 }
 
 // Grouped writes a count with commas.
@@ -116,6 +126,35 @@ func Money(usd *float64) string {
 	default:
 		return fmt.Sprintf("$%.2f", *usd)
 	}
+}
+
+// Bytes writes a size.
+func Bytes(n int) string {
+	if n < 1000 {
+		return fmt.Sprintf("%d B", n)
+	}
+	text := Rounded(int64(n))
+	return text[:len(text)-1] + " " + text[len(text)-1:] + "B"
+}
+
+// Cost writes an amount, with ~ for an estimate.
+func Cost(c events.Cost) string {
+	switch {
+	case !c.Known:
+		return Unknown
+	case c.Estimated:
+		return "~" + Money(&c.USD)
+	default:
+		return Money(&c.USD)
+	}
+}
+
+// CostIfKnown is [Cost], or nothing if it is not known.
+func CostIfKnown(c events.Cost) string {
+	if !c.Known {
+		return ""
+	}
+	return Cost(c)
 }
 
 // Percent writes a share, which is nil if unknown.
