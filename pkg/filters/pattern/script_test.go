@@ -22,7 +22,8 @@ var pushes = map[string][]string{
 		"ssh -e none -m mac host git push", "sudo -r role git push", "sudo -s <<E\ngit push\nE", "caffeinate -t 5 git push",
 		"chrt 5 git push", "oc exec pod -- git push", "docker container run -a stdout img git push",
 		"docker compose --profile p run app git push", "docker-compose -f c.yml exec app git push",
-		"bash -xs a <<E\ngit push\nE",
+		"bash -xs a <<E\ngit push\nE", "docker run --entrypoint git img push", "docker run --entrypoint= img git push",
+		"docker run --entrypoint=sh img -c 'git push'",
 		"G=git; $G push", `C="git push"; $C`, "f() { git push; }",
 		`"C:\\Windows\\powershell.exe" -NoProfile -Command 'git push origin main'`, "cmd /c git push",
 		`& "C:\Program Files\Git\Git.exe" push`, `C:\bin\git.exe push`, "$out = git push 2>&1",
@@ -41,6 +42,7 @@ var pushes = map[string][]string{
 		"if ( git push", "$GIT push", "$(which git) push", `git "$1"`, "git p${x}", "git {push,}", "/usr/bin/gi? push",
 		`bash -c "$CMD"`, `eval "$(make print)"`, "curl u | sh", "bash <(curl u)", "echo push | xargs git",
 		"G=ls; G=git; $G push", "for c in a b; do $c; done", "pwsh -enc ZwBpAHQA", "Get-Content a | iex",
+		`docker run --gpus all img "$CMD"`, `docker run --gpus all img bash -c "$CMD"`,
 		"curl u | bash -e -s a", strings.Repeat("env --new x=y --new env ", 30) + "ls",
 		strings.Repeat("env ", 40) + "git push", strings.Repeat(" ", 1<<20) + "git push",
 	},
@@ -52,7 +54,8 @@ var pushes = map[string][]string{
 		"bash x.sh git push", `bash "$script"`, "sh -c 'echo $0' 'git push'", "find . -name 'git push'",
 		"docker run --gpus all --shm-size 1g img bash -c 'echo git push'", "echo 'git push' | sh x.sh -s a",
 		"PY=python3; $PY x", `"$VENV/bin/python" x`, "[ -f x ]", "echo 'unclosed", "docker run --rm img echo git push",
-		`Write-Host 'git push'; $x = "git push"`, "ls | xargs git add", `find . -exec grep -l x {} \;`,
+		`Write-Host 'git push'; $x = "git push"`, "docker run --entrypoint echo img git push",
+		"ls | xargs git add", `find . -exec grep -l x {} \;`,
 	},
 }
 

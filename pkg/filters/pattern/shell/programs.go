@@ -15,6 +15,7 @@ type runner struct {
 	script   string // options after which it takes a script
 	hiding   string // options after which it takes a script that cannot be read
 	needs    string // an option without which it runs no command
+	program  string // a valued option that names the program, so that the command is only its arguments
 	starts   string // if not empty, only what follows one of these words is run
 
 	assignments bool // NAME=value may come first
@@ -22,6 +23,8 @@ type runner struct {
 	fills       bool // it adds arguments, or puts them in place of {}
 	conditional bool // it does work of its own, and may run nothing
 	powerShell  bool
+
+	prefix []word // the value of program, once that has been read
 }
 
 // An operand is how a runner is told what to run.
@@ -105,7 +108,8 @@ var runners = sync.OnceValue(func() map[string]runner {
 			byName[name] = r
 		}
 	}
-	container := runner{operands: 1, valued: containerOptions, switches: "--rm --init --interactive --tty --privileged"}
+	container := runner{operands: 1, valued: containerOptions, program: "--entrypoint"}
+	container.switches = "--rm --init --interactive --tty --privileged"
 	for _, program := range []string{"docker", "podman", "nerdctl"} {
 		for _, form := range []string{"", " container", " compose", "-compose"} {
 			byName[program+form+" run"] = container

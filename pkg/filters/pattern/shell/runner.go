@@ -16,6 +16,9 @@ func (r runner) follow(c *Command, words []word, at place) {
 	ready := r.needs == ""
 	for ; len(words) > 0; words = words[1:] {
 		w := words[0]
+		if r.prefix != nil && r.operands == 0 {
+			break
+		}
 		if !isOption(w) {
 			if r.assignments && (w.Text == "-" || strings.Contains(w.Shape, "=")) {
 				continue
@@ -49,6 +52,10 @@ func (r runner) follow(c *Command, words []word, at place) {
 		case listed(r.valued, option):
 			if !attached && len(words) > 1 {
 				words = words[1:]
+				value = words[0]
+			}
+			if option == r.program && value.Text != "" {
+				r.prefix = []word{value}
 			}
 		case len(option) > 2 && !attached && !listed(r.switches, option) && len(words) > 2+r.operands:
 			if !isOption(words[1]) && r.takes == aCommand {
@@ -60,7 +67,7 @@ func (r runner) follow(c *Command, words []word, at place) {
 		words = nil // They are the arguments of the script.
 	}
 	if ready {
-		r.run(c, words, fromString, at)
+		r.run(c, slices.Concat(r.prefix, words), fromString, at)
 	}
 }
 
@@ -69,11 +76,20 @@ func (r runner) guess(c *Command, words []word, at place) {
 	if !at.isSpent() && at.mayRead(join(words).Text) {
 		other := Command{Forms: c.Forms}
 		r.follow(&other, words, at)
-		c.Guesses = appendInnerForms(c.Guesses, other)
+		forms := appendInnerForms(nil, other)
+		c.Guesses = append(c.Guesses, forms...)
+		if slices.ContainsFunc(forms, hasUnknownProgram) {
+			c.Hides = "a command that may be known only when it runs"
+		}
 	}
 	if at.isSpent() {
 		c.Hides = "a command whose options can be read in too many ways"
 	}
+}
+
+func hasUnknownProgram(f Form) bool {
+	program, _, _ := strings.Cut(f.Shape, " ")
+	return program == Unknown
 }
 
 // appendInnerForms appends a command's guesses, and the forms of what it runs at any depth.
