@@ -123,6 +123,9 @@ func TestOnlyWhatPassesWithTimeIsRetryable(t *testing.T) {
 		apiError("You've hit your limit · resets 9pm (UTC)"):              "2027-01-02T21:00:00Z",
 		apiError("API Error: 429 Please try again in 1m30s."):             "2027-01-02T20:01:30Z",
 		apiError("API Error: 429 retry after 2 hours and 5 minutes"):      "2027-01-02T22:05:00Z",
+		apiError("API Error: 429 retry after 2000 milliseconds"):          "2027-01-02T20:00:02Z",
+		apiError("API Error: 429 Try again later. It resets in 2 Hours."): "2027-01-02T22:00:00Z",
+		apiError("API Error: 429 You may retry 3 more times"):             sometime,
 		codexError("Quota exceeded. Check your plan and billing details"): never,
 		codexError("exceeded retry limit, last status: 503"):              sometime,
 		codexError("You've hit your usage limit. Try again at Jan 9th, 2027 8:15 AM."): time.Date(2027, 1, 9, 8, 15, 0, 0, time.Local).

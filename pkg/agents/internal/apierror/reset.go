@@ -13,27 +13,47 @@ import (
 // expressions are compiled on the spot.
 func resetTime(message string) events.ResetTime {
 	const invitation = `(?i)\b(?:try again|retry|resets?)\s+(?:(?:at|on|in|after)\s+)?`
-	lead := regexp.MustCompile(invitation).FindStringIndex(message)
-	if lead == nil {
-		return events.ResetTime{}
+	for _, lead := range regexp.MustCompile(invitation).FindAllStringIndex(message, -1) {
+		rest := message[lead[1]:]
+		if reset := (events.ResetTime{At: moment(rest), After: delay(rest)}); reset != (events.ResetTime{}) {
+			return reset
+		}
 	}
-	rest := message[lead[1]:]
-	return events.ResetTime{At: moment(rest), After: delay(rest)}
+	return events.ResetTime{}
 }
 
 // delay reads "20s", "1h2m3.5s" or "2 days 3 hours and 5 minutes" at the start of text.
 func delay(text string) (total time.Duration) {
 	const longest = 366 * 24 * time.Hour
-	units := map[string]time.Duration{
-		"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second, "ms": time.Millisecond,
-	}
-	part := regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) ?(ms|[dhms])[a-z]*(?:,? (?:and )?)?`)
-	for match := part.FindStringSubmatch(text); match != nil; match = part.FindStringSubmatch(text) {
+	part := regexp.MustCompile(`^(\d{1,9}(?:\.\d+)?) ?([a-z]+)(?:,? (?:and )?)?`)
+	text = strings.ToLower(text)
+	for {
+		match := part.FindStringSubmatch(text)
+		if match == nil || unit(match[2]) == 0 {
+			return total
+		}
 		amount, _ := strconv.ParseFloat(match[1], 64)
-		total = time.Duration(min(float64(total)+amount*float64(units[match[2]]), float64(longest)))
+		total = time.Duration(min(float64(total)+amount*float64(unit(match[2])), float64(longest)))
 		text = text[len(match[0]):]
 	}
-	return total
+}
+
+// unit returns the time that a word stands for, or 0.
+func unit(word string) time.Duration {
+	switch word {
+	case "d", "day", "days":
+		return 24 * time.Hour
+	case "h", "hr", "hrs", "hour", "hours":
+		return time.Hour
+	case "m", "min", "mins", "minute", "minutes":
+		return time.Minute
+	case "s", "sec", "secs", "second", "seconds":
+		return time.Second
+	case "ms", "msec", "millisecond", "milliseconds":
+		return time.Millisecond
+	default:
+		return 0
+	}
 }
 
 // moment reads "Jan 9th, 2027 8:15 AM" or "6:40pm (UTC)" at the start of text.
@@ -62,6 +82,6 @@ func moment(text string) time.Time {
 	if match[1] != "" {
 		layout, value = "Jan 2 2006 "+layout, match[1]+" "+match[2]+" "+value
 	}
-	t, _ := time.ParseInLocation(layout, value, location) // It is zero then.
+	t, _ := time.ParseInLocation(layout, value, location) // A time that does not parse is zero, for unknown.
 	return t
 }
