@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/streamq/streamq/internal/dialecttest"
+	"github.com/streamq/streamq/pkg/agents/copilot"
+	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters"
 	"github.com/streamq/streamq/pkg/ndjson"
 	"github.com/streamq/streamq/pkg/runs"
@@ -138,5 +140,21 @@ func TestALogAfterItsSavedSessionShowsNoCallAgain(t *testing.T) {
 	}
 	if calls != 2 {
 		t.Errorf("%d calls ended", calls)
+	}
+}
+
+func TestWhichFilesAreSessions(t *testing.T) {
+	identify := copilot.Dialects()[0].Store.Identify
+	for file, want := range map[string]events.Role{
+		"/session-state/id/events.jsonl":    events.Conversation,
+		"/session-state/id/events.jsonl.gz": events.Conversation,
+		"/session-state/id.jsonl.zst":       events.Conversation,
+		"/session-state/id/notes.jsonl":     events.NoLog,
+		"/session-state/id/files/":          events.NoLog,
+		"/logs/id/events.jsonl":             events.NoRole,
+	} {
+		if got := identify(file, nil).Role; got != want {
+			t.Errorf("%s has the role %d, want %d", file, got, want)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/streamq/streamq/pkg/agents/internal/layout"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -25,10 +26,10 @@ func store() events.Store {
 func identify(file string, _ func() ndjson.Value) events.SavedFile {
 	folder := path.Dir(path.Clean(file))
 	inSession := path.Base(path.Dir(folder)) == sessionsFolder
+	saved := layout.Identify(file)
 	switch {
-	case inSession && path.Base(file) == "events.jsonl",
-		path.Base(folder) == sessionsFolder && path.Ext(file) == ".jsonl":
-		return events.SavedFile{Role: events.Conversation, Key: file}
+	case inSession && path.Base(saved.Key) == "events", path.Base(folder) == sessionsFolder:
+		return saved
 	case inSession:
 		// Beside it are the agent's plans, checkpoints and files.
 		return events.SavedFile{Role: events.NoLog}
