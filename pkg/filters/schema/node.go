@@ -165,6 +165,10 @@ func (r *reader) readKeyword(n *node, keyword string, object map[string]any, bas
 	case unknown:
 		return checkSpelling(keyword)
 	case rule:
+		// The library would take null for no rule at all.
+		if value == nil && keyword != "const" {
+			return errWrongType
+		}
 		n.rules[keyword] = value
 	case reference:
 		text, ok := value.(string)
@@ -179,17 +183,27 @@ func (r *reader) readKeyword(n *node, keyword string, object map[string]any, bas
 	case oneSchema:
 		return r.link(n, link{keyword: keyword}, value, pointer, base)
 	case schemaList:
-		list, ok := value.([]any)
-		if !ok {
-			return errWrongType
-		}
-		for i := 0; i < len(list) && err == nil; i++ {
-			err = r.link(n, link{keyword: keyword, index: i}, list[i], pointer+"/"+strconv.Itoa(i), base)
-		}
+		return r.readList(n, keyword, value, pointer, base)
 	case schemaMap:
 		return r.readMap(n, keyword, value, pointer, base)
 	}
-	return err
+	return nil
+}
+
+func (r *reader) readList(n *node, keyword string, value any, pointer string, base *url.URL) error {
+	list, ok := value.([]any)
+	if !ok {
+		return errWrongType
+	}
+	if len(list) == 0 && (keyword == "anyOf" || keyword == "oneOf") {
+		return errors.New("is empty, so that nothing fits it")
+	}
+	for i, element := range list {
+		if err := r.link(n, link{keyword: keyword, index: i}, element, pointer+"/"+strconv.Itoa(i), base); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *reader) readMap(n *node, keyword string, value any, pointer string, base *url.URL) (err error) {

@@ -123,6 +123,10 @@ func (n *node) translate(found matches) map[string]any {
 				// The empty group keeps two patterns with the same matches apart.
 				name = fmt.Sprintf("(?P<n%d>)%s", i, found.expression(l.pattern))
 			}
+			// Both dependencies and dependentSchemas may have the name.
+			if other, ok := members[name]; ok {
+				reference = map[string]any{"allOf": []any{other, reference}}
+			}
 			members[name] = reference
 		default:
 			object[l.keyword] = reference

@@ -39,6 +39,7 @@ var validations = []struct{ schema, payload, want string }{
 	{`{"items":{},"additionalItems":false}`, `[1]`, ""},
 	{`{"prefixItems":[{}],"items":{"type":"string"}}`, `[1,2]`, ".[1]: 2 is not of type string"},
 	{`{"dependencies":{"a":["b"]}}`, `{"a":1}`, `.: missing properties: ["b"]`},
+	{`{"dependencies":{"a":["b"]},"dependentSchemas":{"a":{}}}`, `{"a":1}`, `.: missing properties: ["b"]`},
 	{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1}`, ""},
 	{
 		`{"$schema":"http://json-schema.org/draft-07/schema#","$ref":"#/$defs/a","minimum":2,"$defs":{"a":{}}}`,
@@ -92,6 +93,8 @@ func TestCompileErrors(t *testing.T) {
 		`[]`:                            "not a JSON Schema",
 		`{"propertees":{}}`:             `"propertees" at # is no keyword; did you mean "properties"?`,
 		`{"items":{"minlength":1}}`:     `"minlength" at #/items is no keyword; did you mean "minLength"?`,
+		`{"enum":null}`:                 "wrong type",
+		`{"anyOf":[]}`:                  "is empty",
 		`{"required":"a"}`:              "wrong type",
 		`{"properties":{"a":"string"}}`: `"properties" at # has a value of the wrong type`,
 		`{"$dynamicAnchor":"a","not":{"$dynamicAnchor":"a"}}`: "does not support",
