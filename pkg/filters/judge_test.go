@@ -201,3 +201,11 @@ func TestAFloodOfBadLinesIsCounted(t *testing.T) {
 		t.Errorf("got %s, ending in %q", summary(v), last.Message)
 	}
 }
+
+func TestALogKeepsNoHalfWord(t *testing.T) {
+	words := strings.Repeat("a ", 2040)
+	f := filters.Finding{Detail: words + "ghp_" + strings.Repeat("x", 36)}
+	if rest := strings.TrimPrefix(f.Failed().Detail, words); rest != "" {
+		t.Errorf("the detail ends in %q, which masking cannot know for a secret", rest)
+	}
+}

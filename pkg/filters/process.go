@@ -2,6 +2,7 @@ package filters
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/runs"
@@ -216,10 +217,15 @@ func (j *Judge) Allowed() []string {
 // Failed returns a finding as a supervisor's log keeps it.
 func (f Finding) Failed() events.Failed {
 	const longest = 4096
+	detail := f.Detail
+	if len(detail) > longest {
+		// It is cut between words, as half a secret could not be masked.
+		detail = detail[:strings.LastIndexAny(detail[:longest], " \t\n")+1]
+	}
 	return events.Failed{
 		Check:     string(f.Check),
 		Message:   f.Message,
-		Detail:    f.Detail[:min(len(f.Detail), longest)],
+		Detail:    detail,
 		Advice:    f.Advice,
 		Transient: f.Transient,
 	}
