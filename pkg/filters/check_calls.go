@@ -53,7 +53,7 @@ func testForbidTool(t trial) {
 func (t trial) noteUnseenCalls() {
 	gap := t.Run.Gap()
 	switch {
-	case slices.ContainsFunc(t.state.verdict.Findings, func(f Finding) bool { return f.Check == ForbidTool }):
+	case t.state.hasFinding(ForbidTool):
 	case t.state.repeats && t.Run.Dialect.Saved:
 		// Its log has had its say on what is missing.
 	case t.state.doubt != "":

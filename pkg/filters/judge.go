@@ -62,7 +62,7 @@ type check struct {
 // runState is what the judge remembers of a run.
 type runState struct {
 	run     *runs.Run
-	verdict Verdict
+	verdict *Verdict      // nil until it has a finding, as most runs never do
 	process *processState // nil if no supervisor tells of it
 	// ended is true once it has failed for a cause that ends a run too soon.
 	ended bool
@@ -178,8 +178,8 @@ func (j *Judge) NoneSelected() { j.noneSelected = true }
 // update that ended it. Limits and assertions on the whole input are not in it.
 func (j *Judge) VerdictOf(r *runs.Run) Verdict {
 	var v Verdict
-	if j.ended != nil && j.ended.run == r {
-		v = j.ended.verdict
+	if j.ended != nil && j.ended.run == r && j.ended.verdict != nil {
+		v = *j.ended.verdict
 	}
 	v.Totals = stats.Of(r)
 	v.decide()

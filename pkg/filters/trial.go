@@ -56,6 +56,10 @@ func (s *runState) isNew(name Check, f Finding) bool {
 	return true
 }
 
+func (s *runState) hasFinding(name Check) bool {
+	return s.verdict != nil && slices.ContainsFunc(s.verdict.Findings, func(f Finding) bool { return f.Check == name })
+}
+
 // level weighs a finding, which mild makes a warning by its nature.
 func (t trial) level(mild bool) Level {
 	isExcused := t.traits.has(excused) && !t.named && t.state != nil && t.state.run.Dialect.Attended
@@ -102,6 +106,9 @@ func (t trial) record(f Finding, level Level) {
 		f.Session = s.run.Session
 		if t.Update != nil {
 			f.Source = cmp.Or(f.Source, s.run.Source)
+		}
+		if s.verdict == nil {
+			s.verdict = new(Verdict)
 		}
 		s.verdict.add(f)
 	}

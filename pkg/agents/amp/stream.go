@@ -63,7 +63,8 @@ func decodeAssistant(r *events.Record, out *events.Sink) {
 func decodeToolResult(block ndjson.Value, out *events.Sink) {
 	output, failed := block.Get("content"), block.Get("is_error").True()
 	var details ndjson.Value
-	if needsDetails(output, out.Want) {
+	isWanted := out.Want.Has(events.WantOutcomes | events.WantOutputs | events.WantSizes)
+	if field.HasPrefix(output, "{") && (isWanted || failed || mayHaveFailed(output.Quoted())) {
 		details = out.Embedded(output)
 	}
 	var code int
@@ -84,11 +85,9 @@ func decodeToolResult(block ndjson.Value, out *events.Sink) {
 	}
 }
 
-// needsDetails spares parsing the output of a command that passed, unless that is wanted.
-func needsDetails(output ndjson.Value, want events.Want) bool {
-	hasPassed := bytes.HasSuffix(output.Quoted(), []byte(`,\"exitCode\":0}`))
-	isWanted := want.Has(events.WantOutcomes | events.WantOutputs | events.WantSizes)
-	return field.HasPrefix(output, "{") && (!hasPassed || isWanted)
+// mayHaveFailed tells, without parsing it, whether an output may hold an exit code other than 0.
+func mayHaveFailed(quoted []byte) bool {
+	return !bytes.HasSuffix(quoted, []byte(`,\"exitCode\":0}`)) && bytes.Contains(quoted, []byte("exitCode"))
 }
 
 func reportedChanges(details ndjson.Value, want events.Want) (changes []events.Change) {

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -47,6 +46,6 @@ func (s *streamSession) complete(report *events.Report) {
 	report.Answer = s.answer
 	// Under --output-schema the payload is the last message.
 	if strings.HasPrefix(strings.TrimSpace(s.answer), "{") {
-		report.Payload = slices.Clone(ndjson.Parse([]byte(s.answer)).Raw())
+		report.Payload = ndjson.Parse([]byte(s.answer)).Raw()
 	}
 }

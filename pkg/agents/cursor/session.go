@@ -1,53 +1,30 @@
 package cursor
 
 import (
-	"bytes"
-	"strings"
-
+	"github.com/streamq/streamq/pkg/agents/internal/draft"
 	"github.com/streamq/streamq/pkg/events"
 )
 
 // A streamSession makes whole blocks of deltas, which the stream may or may not
 // repeat, and drops the call that each result repeats.
 type streamSession struct {
-	text, thinking draft
+	text, thinking draft.Draft
 	// streamed is true if deltas have come since the last whole text.
 	streamed bool
 	open     map[string]bool
-}
-
-// A draft is the deltas of one block.
-type draft struct {
-	start events.Origin
-	text  []byte
-}
-
-func (d *draft) add(e *events.Event) {
-	if len(d.text) == 0 {
-		d.start = e.Origin
-		d.start.Raw = nil
-	}
-	d.text = append(d.text, e.Block.Text...)
-}
-
-func (d *draft) end(kind events.Kind, emit func(*events.Event)) {
-	if len(bytes.TrimSpace(d.text)) > 0 {
-		emit(&events.Event{Kind: kind, Origin: d.start, Block: &events.Block{Text: string(d.text)}})
-	}
-	d.text = d.text[:0]
 }
 
 func (s *streamSession) Next(e *events.Event, emit func(*events.Event)) {
 	isNew := e.Mark != markUnwanted
 	switch e.Kind {
 	case events.ThinkingDelta:
-		s.thinking.add(e)
+		s.thinking.Add(e)
 	case events.Thinking:
-		s.thinking.end(events.Thinking, emit)
+		s.thinking.End(events.Thinking, emit)
 		isNew = e.Block.Text != ""
 	case events.TextDelta:
-		s.thinking.end(events.Thinking, emit)
-		s.text.add(e)
+		s.thinking.End(events.Thinking, emit)
+		s.text.Add(e)
 		s.streamed = true
 	case events.Text:
 		isNew = s.takeText(e, emit)
@@ -66,16 +43,16 @@ func (s *streamSession) Next(e *events.Event, emit func(*events.Event)) {
 
 // End emits the blocks that the deltas so far make up.
 func (s *streamSession) End(emit func(*events.Event)) {
-	s.thinking.end(events.Thinking, emit)
-	s.text.end(events.Text, emit)
+	s.thinking.End(events.Thinking, emit)
+	s.text.End(events.Text, emit)
 }
 
 // takeText reports whether a whole text is to be passed on. After deltas it is
 // only if it adds to them, as it may repeat earlier blocks too.
 func (s *streamSession) takeText(e *events.Event, emit func(*events.Event)) bool {
 	isNew := !s.streamed
-	if len(s.text.text) > 0 && strings.HasPrefix(e.Block.Text, string(s.text.text)) {
-		s.text.text = s.text.text[:0]
+	if s.text.Starts(e.Block.Text) {
+		s.text.Discard()
 		isNew = true
 	}
 	s.End(emit)

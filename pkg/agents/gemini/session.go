@@ -1,11 +1,11 @@
 package gemini
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 
 	"github.com/streamq/streamq/pkg/agents/internal/apierror"
+	"github.com/streamq/streamq/pkg/agents/internal/draft"
 	"github.com/streamq/streamq/pkg/agents/internal/field"
 	"github.com/streamq/streamq/pkg/events"
 )
@@ -13,8 +13,7 @@ import (
 // A streamSession joins the fragments of a reply, whose end nothing marks, and
 // finds the stops that a result calls a success.
 type streamSession struct {
-	start events.Origin // of the reply
-	text  []byte
+	reply draft.Draft
 
 	// failure is why the run may have stopped, until the model goes on.
 	failure string
@@ -27,11 +26,7 @@ func (s *streamSession) Next(e *events.Event, emit func(*events.Event)) {
 	}
 	switch e.Kind {
 	case events.TextDelta:
-		if len(s.text) == 0 {
-			s.start = e.Origin
-			s.start.Raw = nil
-		}
-		s.text = append(s.text, e.Block.Text...)
+		s.reply.Add(e)
 		s.failure = ""
 		if e.Mark == markUnwanted {
 			return
@@ -54,12 +49,7 @@ func (s *streamSession) Next(e *events.Event, emit func(*events.Event)) {
 }
 
 // End emits the reply that the fragments so far make up.
-func (s *streamSession) End(emit func(*events.Event)) {
-	if len(bytes.TrimSpace(s.text)) > 0 {
-		emit(&events.Event{Kind: events.Text, Origin: s.start, Block: &events.Block{Text: string(s.text)}})
-	}
-	s.text = s.text[:0]
-}
+func (s *streamSession) End(emit func(*events.Event)) { s.reply.End(events.Text, emit) }
 
 func isHookStop(warning string) bool {
 	return field.ContainsAny(strings.ToLower(warning), "hook", "agent execution blocked", "agent execution stopped")
