@@ -12,7 +12,7 @@ import (
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// Cases are streams, each with the summary that it should have.
+// Cases are inputs, each with what should come of it.
 type Cases []struct{ Name, Input, Want string }
 
 // Check compares each case's summary: the verdict (or "retry"), its findings, the
@@ -66,10 +66,13 @@ func summary(v filters.Verdict, last *runs.Run) string {
 	for _, f := range v.Findings {
 		text += " " + string(f.Check)
 	}
-	var bound string
-	if !v.Totals.Exact {
-		bound = ">"
+	tokens := tellTokens(v.Totals.Tokens, v.Totals.Exact)
+	return fmt.Sprintf("%s [%s] %d/%d/%s", text, last.Answer, v.Totals.Runs, v.Totals.ToolCalls, tokens)
+}
+
+func tellTokens(tokens events.Tokens, exact bool) string {
+	if exact {
+		return fmt.Sprint(tokens.Total())
 	}
-	figures := fmt.Sprintf("%d/%d/%s%d", v.Totals.Runs, v.Totals.ToolCalls, bound, v.Totals.Tokens.Total())
-	return text + " [" + last.Answer + "] " + figures
+	return fmt.Sprint(">", tokens.Total())
 }

@@ -2,22 +2,23 @@ package dialecttest
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// A Story is an input, and the steps that each of its runs should have.
-type Story = struct{ Name, Input, Want string }
-
-// CheckStories reads each input as a file with a name, whole and a record at a time.
-func CheckStories(t *testing.T, file string, tests []Story) {
+// CheckStories compares the steps of each case's runs. It reads the input as a file
+// with a name, whole and a byte at a time.
+func CheckStories(t *testing.T, file string, tests Cases) {
 	t.Helper()
 	for _, test := range tests {
-		for _, reader := range []*recordReader{{rest: test.Input}, {rest: test.Input, single: true}} {
+		whole, slow := strings.NewReader(test.Input), iotest.OneByteReader(strings.NewReader(test.Input))
+		for _, reader := range []io.Reader{whole, slow} {
 			all, err := runs.ReadAll(t.Context(), ndjson.From(file, reader), runs.Options{})
 			if err != nil {
 				t.Fatal(err)
@@ -31,21 +32,6 @@ func CheckStories(t *testing.T, file string, tests []Story) {
 			}
 		}
 	}
-}
-
-type recordReader struct {
-	rest   string
-	single bool
-}
-
-func (r *recordReader) Read(buffer []byte) (int, error) {
-	next := r.rest
-	if end := strings.IndexByte(next, '\n'); end >= 0 && r.single {
-		next = next[:end+1]
-	}
-	n, err := strings.NewReader(next).Read(buffer)
-	r.rest = r.rest[n:]
-	return n, err
 }
 
 // tellStory gives a run's agent, its steps, its subagents and its tokens.
@@ -64,8 +50,7 @@ func tellStory(run *runs.Run) string {
 	if run.Gap().Kind == runs.UnknownRecord {
 		words = append(words, "may hide a call")
 	}
-	bound := map[bool]string{false: ">"}[run.Usage.Exact]
-	return strings.Join(append(words, fmt.Sprint(bound, run.Usage.Tokens.Total())), "; ")
+	return strings.Join(append(words, tellTokens(run.Usage.Tokens, run.Usage.Exact)), "; ")
 }
 
 func tellStep(run *runs.Run, step runs.Step) string {
@@ -82,8 +67,11 @@ func tellStep(run *runs.Run, step runs.Step) string {
 		endings := map[events.Ending]string{
 			events.Succeeded: "succeeded", events.StoppedEarly: "stopped", events.Errored: "failed",
 		}
-		later := map[bool]string{true: " for now"}[step.Report.Remedy == events.Wait]
-		return fmt.Sprintf("%s%s %q", endings[step.Report.Ending], later, run.Answer)
+		ending := endings[step.Report.Ending]
+		if step.Report.Remedy == events.Wait {
+			ending += " for now"
+		}
+		return fmt.Sprintf("%s %q", ending, run.Answer)
 	default:
 		return strings.TrimSpace(step.Kind.String() + " " + step.Text)
 	}

@@ -55,7 +55,7 @@ func (t trial) noteUnseenCalls() {
 	switch {
 	case t.state.hasFinding(ForbidTool):
 	case t.state.repeats && t.Run.Dialect.Saved:
-		// Its log has had its say on what is missing.
+		// What is missing was reported for its log.
 	case t.state.doubt != "":
 		t.cannotCheck(t.state.doubt, "")
 	case gap.Kind == runs.OpaqueSubagent && t.Run.Dialect.Store.Folders == nil:

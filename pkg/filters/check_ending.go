@@ -77,7 +77,8 @@ func testStoppedEarly(t trial) {
 		return
 	}
 	// An agent that gives up at a denial has failed for that.
-	if last := t.Run.Last.Call; last != nil && last == t.state.denial && t.Event.Report.Remedy == events.UnknownRemedy {
+	last := t.Run.Last.Call
+	if last != nil && last == t.state.denial && t.Event.Report.Remedy == events.UnknownRemedy {
 		t.state.ended = true
 		return
 	}

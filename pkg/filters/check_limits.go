@@ -8,10 +8,6 @@ import (
 
 // This file holds the policies on the totals of the whole input, and on the payload.
 
-func (t trial) over(format string, args ...any) {
-	t.find(Finding{Message: fmt.Sprintf(format, args...)})
-}
-
 // onlyLowerBound notes that a total within its limit may not be the whole.
 func (t trial) onlyLowerBound(reason string) {
 	if !t.policy.allowsInexact {
@@ -28,7 +24,7 @@ func testMaxCost(t trial) {
 	case totals.CostUSD == nil:
 		t.cannotCheck("the agent reported no cost, and its model has no known price", advice)
 	case *totals.CostUSD > limit:
-		t.over("%s", costOver(*totals.CostUSD, totals.CostEstimated, limit))
+		t.find(Finding{Message: costOver(*totals.CostUSD, totals.CostEstimated, limit)})
 	case !totals.Exact:
 		t.onlyLowerBound("the cost is only a lower bound")
 	}
@@ -50,7 +46,7 @@ func testMaxTokens(t trial) {
 	switch totals, limit := t.verdict.Totals, *t.policy.MaxTokens; {
 	case t.made:
 	case totals.Tokens.Total() > limit:
-		t.over("%s", tokensOver(totals.Tokens.Total(), limit))
+		t.find(Finding{Message: tokensOver(totals.Tokens.Total(), limit)})
 	case !totals.TokensExact:
 		t.onlyLowerBound("the count of tokens is only a lower bound")
 	}
@@ -61,7 +57,8 @@ func testMaxDuration(t trial) {
 	switch took := max(totals.Duration, t.elapsed); {
 	case t.made:
 	case took > limit:
-		t.over("the time of %s is over the limit of %s", took.Round(time.Millisecond), limit)
+		message := fmt.Sprintf("the time of %s is over the limit of %s", took.Round(time.Millisecond), limit)
+		t.find(Finding{Message: message})
 	case !totals.DurationExact && t.elapsed == 0:
 		t.onlyLowerBound("the input does not give the whole time")
 	}
@@ -83,7 +80,7 @@ func testMaxToolCalls(t trial) {
 	switch totals := t.verdict.Totals; {
 	case t.made:
 	case totals.ToolCalls > limit:
-		t.over("%d calls are over the limit of %d", totals.ToolCalls, limit)
+		t.find(Finding{Message: fmt.Sprintf("%d calls are over the limit of %d", totals.ToolCalls, limit)})
 	case !totals.ToolCallsExact:
 		t.onlyLowerBound("the input neither shows nor counts some calls")
 	}

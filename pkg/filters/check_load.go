@@ -23,17 +23,15 @@ func (t trial) needLoad(sights events.Sight) {
 }
 
 // loaded returns the setup of an init that lists what was loaded, and else an empty one.
-func (t trial) loaded(sights events.Sight) *events.Setup {
+func (t trial) loaded(sights events.Sight) events.Setup {
 	if t.atEnd() {
 		t.needLoad(sights)
 	}
 	if t.saw(events.Init) && t.Run.Dialect.Shows.Has(sights) {
-		return t.Event.Setup
+		return *t.Event.Setup
 	}
-	return &nothingLoaded
+	return events.Setup{}
 }
-
-var nothingLoaded events.Setup
 
 func testPlugins(t trial) {
 	if t.saw(events.PluginInstall) && t.Event.Notice.Trouble {
@@ -58,17 +56,16 @@ func testServerErrors(t trial) {
 	for _, err := range setup.ServerErrors {
 		t.findOnce(Finding{Message: "MCP server " + err.Name + " was rejected", Detail: err.Message, Advice: advice})
 	}
-	t.findServers(setup, events.ServerFailed, advice)
+	t.findServers(setup.Servers, events.ServerFailed, advice)
 }
 
 func testServersNotReady(t trial) {
-	// Under Init, the two failing checks say that they cannot be made.
-	t.named = t.named && !t.policy.Init
-	t.findServers(t.loaded(showsServers), events.ServerWaiting, "Its tools may be missing. Insist on it with --require-mcp.")
+	const advice = "Its tools may be missing. Insist on it with --require-mcp."
+	t.findServers(t.loaded(showsServers).Servers, events.ServerWaiting, advice)
 }
 
-func (t trial) findServers(setup *events.Setup, state events.ServerState, advice string) {
-	for _, server := range setup.Servers {
+func (t trial) findServers(servers []events.Server, state events.ServerState, advice string) {
+	for _, server := range servers {
 		if server.State == state {
 			message := "MCP server " + server.Name + " has the status " + server.Status
 			t.findOnce(Finding{Message: message, Detail: server.Error, Advice: advice})

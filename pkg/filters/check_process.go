@@ -2,12 +2,10 @@ package filters
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/streamq/streamq/pkg/agents"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters/schema"
-	"github.com/streamq/streamq/pkg/runs"
 )
 
 // This file holds the checks that need a supervisor.
@@ -71,7 +69,7 @@ func (p *processState) agent() *events.Agent {
 // noteSilentProcess makes the check for no events on a process that has ended.
 func (t trial) noteSilentProcess() {
 	p := t.process
-	// Its failure is then a cause of that.
+	// A failure of the process explains its silence.
 	hasFailed := p.verdict.Failures > 0 || len(p.exit.Failures) > 0
 	if p.latest != nil || hasFailed {
 		t.made = t.made || hasFailed
@@ -101,68 +99,14 @@ func (t trial) checkBudgets() {
 }
 
 func (t trial) stopAt(limit Check, message string) {
-	if t.check = t.inForce(limit); t.made || t.process.stopped || t.level(false) != LevelFail {
+	t.check = t.inForce(limit)
+	if t.made || t.process.stopped || t.level(false) != LevelFail {
 		return
 	}
 	t.findHere(Finding{Message: message, Advice: "Raise --" + string(limit) + ", or give the agent a smaller task."})
 	// An agent that was handed the limit reports it in this very update, as an error of its own.
 	t.process.stopped = true
 	t.anyEnded = true
-}
-
-// Spent returns what all runs have spent so far, with the replies that no report has covered yet.
-func (j *Judge) Spent() events.Spend {
-	spent := j.spent
-	for r := range j.open {
-		usage := r.Spending()
-		spent.Tokens = spent.Tokens.Plus(usage.Tokens)
-		spent.Cost = spent.Cost.Plus(usage.Cost)
-	}
-	return spent
-}
-
-// Silence returns the finding for an input that has been silent for too long.
-func (j *Judge) Silence(limit time.Duration) Finding {
-	f := Finding{Check: IdleTimeout, Message: fmt.Sprintf("nothing came for %s", limit)}
-	if j.latest == nil || j.open[j.latest.run] == nil {
-		f.Message += "; no event had come"
-		f.Advice = "The agent may be waiting for its stdin or for a login: see its stderr."
-		return f
-	}
-	r := j.latest.run
-	switch call := runningCall(r); {
-	case call != nil:
-		f.Message += "; " + describeCall(call) + " was still running"
-		f.Detail = call.Target
-		f.Advice = "Raise --idle-timeout if it may be quiet for that long."
-	case r.Settled():
-		f.Message += "; the run had its result"
-		f.Advice = "The agent lingers after its work: add --grace to finish then."
-	case !r.Unclosed():
-		f.Message += "; no turn was under way"
-		f.Advice = "Raise --idle-timeout if work in the background may be quiet for that long."
-	case r.Dialect.LateCalls:
-		f.Message += "; " + r.Dialect.Title + " does not show whether a call is running"
-		f.Advice = "Raise --idle-timeout if one may be quiet for that long."
-	default:
-		last, detail := lastActivity(r)
-		f.Message += " while the agent waited for the model; " + last
-		f.Detail = detail
-		f.Advice = "The connection has stalled: try again, or raise --idle-timeout."
-		f.Transient = true
-	}
-	return f
-}
-
-// runningCall returns a call that a run is waiting for, or nil. One that started a
-// subagent counts only if what that does cannot be seen.
-func runningCall(r *runs.Run) *runs.Call {
-	for _, c := range r.OpenCalls() {
-		if c.Subagent == nil || c.Subagent.HidesCalls() {
-			return c
-		}
-	}
-	return nil
 }
 
 // checkOwnSchema validates the payload of an agent that was given a schema, but does not do so itself.
@@ -175,6 +119,7 @@ func (t trial) checkOwnSchema() {
 	if err != nil {
 		t.cannotCheck("the agent's schema cannot be used: "+err.Error(), "")
 	} else if path, cause := own.Validate(t.Run.Payload); cause != "" {
-		t.find(Finding{Message: "the answer breaks the agent's schema at " + path, Detail: cause, Line: t.Run.Last.Line})
+		message := "the answer breaks the agent's schema at " + path
+		t.find(Finding{Message: message, Detail: cause, Line: t.Run.Last.Line})
 	}
 }

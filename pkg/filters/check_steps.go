@@ -97,7 +97,8 @@ func testHookFailed(t trial) {
 
 // testCallUnfinished waits for the run's end, which may prove to be the cause.
 func testCallUnfinished(t trial) {
-	if c := t.Call; !t.atEnd() {
+	if !t.atEnd() {
+		c := t.Call
 		// A subagent's own finding covers the call that started it.
 		neverReturned := t.Kind == runs.CallEnded && c.Outcome.Status == events.CallUnfinished && c.Subagent == nil
 		if neverReturned || t.Kind == runs.BackgroundEnded && c.BackgroundStatus == runs.Unfinished {

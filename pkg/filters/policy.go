@@ -131,13 +131,23 @@ func (p *compiledPolicy) validate() error {
 func isAmount[T ~int | ~int64 | ~float64](limit *T) bool { return limit == nil || *limit >= 0 }
 
 // isNamed reports whether the user asked for a check, which must then be made.
+// Init does not insist on one that only warns.
 func (p *Policy) isNamed(r *rule) bool {
-	return slices.Contains(p.Only, r.check) || r.asked != nil && r.asked(p) ||
-		p.Init && r.traits.has(loading) || p.Structured && r.check == NoStructuredOutput
+	return slices.Contains(p.Only, r.check) ||
+		r.asked != nil && r.asked(p) ||
+		p.Init && r.traits.has(loading) && !r.traits.has(warns) ||
+		p.Structured && r.check == NoStructuredOutput
 }
 
 func (p *Policy) inForce(r *rule) bool {
-	return p.isNamed(r) || r.traits.has(always) || r.asked == nil && len(p.Only) == 0 && !p.Init
+	switch {
+	case p.isNamed(r), r.traits.has(always):
+		return true
+	case p.Init:
+		return r.traits.has(loading)
+	default:
+		return r.asked == nil && len(p.Only) == 0
+	}
 }
 
 func compileAssertions(filters []string) ([]*assertion.Assertion, error) {

@@ -2,7 +2,6 @@ package filters
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/runs"
@@ -78,7 +77,7 @@ func (t trial) takeStop() {
 	p := t.process
 	t.takeFailures(p.stop)
 	p.stop = nil
-	p.stopped = p.verdict.Failures > p.verdict.undecided
+	p.stopped = p.verdict.hasFailed()
 	t.anyEnded = t.anyEnded || p.stopped
 }
 
@@ -86,7 +85,8 @@ func (t trial) takeStop() {
 // its last run have ended, it adds the failures that needed the supervisor's flags.
 func (t trial) closeProcess() {
 	p := t.process
-	if isLast := t.saw(events.ProcessEnd) && t.state == nil || t.atEnd() && t.state == p.latest; !isLast || p.exit == nil {
+	isLast := t.saw(events.ProcessEnd) && t.state == nil || t.atEnd() && t.state == p.latest
+	if !isLast || p.exit == nil {
 		return
 	}
 	t.takeFailures(p.exit.Failures)
@@ -96,7 +96,7 @@ func (t trial) closeProcess() {
 }
 
 func (p *processState) isRetryable() bool {
-	return p.verdict.Failures > p.verdict.undecided && p.verdict.lasting == 0
+	return p.verdict.hasFailed() && p.verdict.lasting == 0
 }
 
 // couldNotResume reports whether the process was to go on with a session, and has not begun to.
@@ -171,62 +171,5 @@ func (s *runState) inherit() {
 		for i, ran := range p.earlier.required {
 			s.required[i] = s.required[i] || ran
 		}
-	}
-}
-
-// withdraw takes back the transient failures of a process, which has own as its verdict.
-func (v *Verdict) withdraw(process string, own Verdict) {
-	v.Failures -= own.Failures - own.undecided - own.lasting
-	v.Findings = slices.DeleteFunc(v.Findings, func(f Finding) bool {
-		isWithdrawn := f.process == process && f.Level == LevelFail && f.Transient
-		if isWithdrawn {
-			v.kept[keptKey{f.Check, f.Level}]--
-		}
-		return isWithdrawn
-	})
-	left := Verdict{}
-	for _, f := range v.Findings {
-		left.add(f)
-	}
-	v.Cause = left.Cause
-	v.RetryAt = left.RetryAt
-}
-
-// Attempt returns the verdict on the process that began last, by its own findings so far.
-func (j *Judge) Attempt() Verdict {
-	var v Verdict
-	if j.attempt != nil {
-		v = j.attempt.verdict
-	}
-	v.decide()
-	return v
-}
-
-// Allowed returns what a log has to keep of the policy, so that a run that it let
-// pass does so again when it is read without flags. See [events.Process.Allow].
-func (j *Judge) Allowed() []string {
-	allowed := slices.Clone(j.policy.Allow)
-	for _, r := range rules() {
-		if r.asked == nil && !r.traits.has(warns) && j.inForce(r.check) == nil {
-			allowed = append(allowed, string(r.check))
-		}
-	}
-	return allowed
-}
-
-// Failed returns a finding as a supervisor's log keeps it.
-func (f Finding) Failed() events.Failed {
-	const longest = 4096
-	detail := f.Detail
-	if len(detail) > longest {
-		// It is cut between words, as half a secret could not be masked.
-		detail = detail[:strings.LastIndexAny(detail[:longest], " \t\n")+1]
-	}
-	return events.Failed{
-		Check:     string(f.Check),
-		Message:   f.Message,
-		Detail:    detail,
-		Advice:    f.Advice,
-		Transient: f.Transient,
 	}
 }

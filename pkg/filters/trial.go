@@ -8,7 +8,7 @@ import (
 	"github.com/streamq/streamq/pkg/runs"
 )
 
-// A trial is one making of one check.
+// A trial holds what a check needs to be made at one update.
 type trial struct {
 	*Judge
 	*check
@@ -60,10 +60,11 @@ func (s *runState) hasFinding(name Check) bool {
 	return s.verdict != nil && slices.ContainsFunc(s.verdict.Findings, func(f Finding) bool { return f.Check == name })
 }
 
-// level weighs a finding, which mild makes a warning by its nature.
+// level weighs a finding. A mild one is a warning even if its check fails by default.
 func (t trial) level(mild bool) Level {
 	isExcused := t.traits.has(excused) && !t.named && t.state != nil && t.state.run.Dialect.Attended
-	if t.isAllowed() || (mild || isExcused || t.traits.has(warns)) && !t.policy.Strict {
+	isWarning := mild || isExcused || t.traits.has(warns)
+	if t.isAllowed() || isWarning && !t.policy.Strict {
 		return LevelWarn
 	}
 	return LevelFail
@@ -74,7 +75,8 @@ func (t trial) level(mild bool) Level {
 // leaving out what follows from it can never turn a verdict into a pass.
 func (t trial) followsFromEnd() bool {
 	if p := t.process; t.state == nil && p != nil && p.latest != nil {
-		return t.isStopped() || p.latest.ended // Its run was in the log's file before.
+		// The process's run ended with an earlier file of the log.
+		return t.isStopped() || p.latest.ended
 	}
 	if t.state == nil {
 		return t.isStopped() || t.anyEnded && t.process == nil
@@ -117,16 +119,23 @@ func (t trial) record(f Finding, level Level) {
 	}
 	t.verdict.add(f)
 	if level == LevelFail && !f.NotChecked {
-		if t.traits.has(final) && t.hopeless == nil {
-			t.hopeless = &f
-		}
-		t.anyEnded = t.anyEnded || t.traits.has(ends) && (t.state != nil || t.process != nil)
-		if t.traits.has(ends) && t.state != nil {
-			t.state.ended = true
-		}
+		t.noteFailure(f)
 	}
 	if t.OnFinding != nil {
 		t.OnFinding(f)
+	}
+}
+
+func (t trial) noteFailure(f Finding) {
+	if t.traits.has(final) && t.hopeless == nil {
+		t.hopeless = new(f)
+	}
+	if !t.traits.has(ends) {
+		return
+	}
+	t.anyEnded = t.anyEnded || t.state != nil || t.process != nil
+	if t.state != nil {
+		t.state.ended = true
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/filters/stats"
 )
 
@@ -44,6 +45,23 @@ type Finding struct {
 
 	// process is the id of the one that it is about, if that is known.
 	process string
+}
+
+// Failed returns a finding as a supervisor's log keeps it.
+func (f Finding) Failed() events.Failed {
+	const longest = 4096
+	detail := f.Detail
+	if len(detail) > longest {
+		// It is cut between words, as half a secret could not be masked.
+		detail = detail[:strings.LastIndexAny(detail[:longest], " \t\n")+1]
+	}
+	return events.Failed{
+		Check:     string(f.Check),
+		Message:   f.Message,
+		Detail:    detail,
+		Advice:    f.Advice,
+		Transient: f.Transient,
+	}
 }
 
 // A Grant is what would have let a call run. Flag is empty if the agent has none.
@@ -127,6 +145,27 @@ func (v *Verdict) add(f Finding) {
 	if f.RetryAt.After(v.RetryAt) {
 		v.RetryAt = f.RetryAt
 	}
+}
+
+// hasFailed reports whether it has a failure other than no-verdict.
+func (v *Verdict) hasFailed() bool { return v.Failures > v.undecided }
+
+// withdraw takes back the transient failures of a process, which has own as its verdict.
+func (v *Verdict) withdraw(process string, own Verdict) {
+	v.Failures -= own.Failures - own.undecided - own.lasting
+	v.Findings = slices.DeleteFunc(v.Findings, func(f Finding) bool {
+		isWithdrawn := f.process == process && f.Level == LevelFail && f.Transient
+		if isWithdrawn {
+			v.kept[keptKey{f.Check, f.Level}]--
+		}
+		return isWithdrawn
+	})
+	left := Verdict{}
+	for _, f := range v.Findings {
+		left.add(f)
+	}
+	v.Cause = left.Cause
+	v.RetryAt = left.RetryAt
 }
 
 // withdrawNoVerdict takes back the finding on a saved session, whose log has come since.

@@ -28,7 +28,7 @@ func TestStream(t *testing.T) {
 	result := func(more string) string {
 		return newRecord("result", `"subtype":"success","is_error":false,"result":"A"`+more)
 	}
-	dialecttest.CheckStories(t, "-", []dialecttest.Story{
+	dialecttest.CheckStories(t, "-", dialecttest.Cases{
 		{"cut at the output limit", start + answer("max_tokens") + result(""), `amp; text A; stopped "A"; 5`},
 		{"a new way to end", start + answer("refusal") + result(""), `amp; text A; stopped "A"; 5`},
 		{"ends on a call", start + newCall("1", "Bash", `{"cmd":"x"}`, "", false) + result(""), `amp; shell(x) ok; stopped ""; 5`},

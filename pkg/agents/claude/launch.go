@@ -21,7 +21,8 @@ var grammar = flags.Grammar{
 	Bare: "-p --print -c --continue --verbose --bare --brief --chrome --no-chrome --ide --restricted --safe-mode " +
 		"--dangerously-skip-permissions --allow-dangerously-skip-permissions --allow-account-switch --fork-session " +
 		"--include-partial-messages --include-hook-events --forward-subagent-text --replay-user-messages " +
-		"--no-session-persistence --strict-mcp-config --disable-slash-commands --exclude-dynamic-system-prompt-sections",
+		"--no-session-persistence --strict-mcp-config --disable-slash-commands " +
+		"--exclude-dynamic-system-prompt-sections",
 	Lists: "--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --betas " +
 		"--file --mcp-config --tools",
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/streamq/streamq/pkg/agents/internal/field"
+	"github.com/streamq/streamq/pkg/agents/internal/tools"
 	"github.com/streamq/streamq/pkg/events"
 	"github.com/streamq/streamq/pkg/ndjson"
 )
@@ -93,9 +94,7 @@ func reportedChanges(details ndjson.Value, want events.Want) []events.Change {
 	if details.Get("type").Is("create") || details.Get("oldString").Is("") {
 		change.Action = events.FileAdded
 	}
-	if before := details.Get("originalFile"); want.Has(events.WantOutputs) && before.Kind() == ndjson.String {
-		change.Before = new(before.Text())
-	}
+	change.Before = tools.Whole(details.Get("originalFile"), want)
 	for entry := range patch.Elements() {
 		change.Counted = true
 		hunk := events.Hunk{OldStart: field.Int(entry.Get("oldStart")), NewStart: field.Int(entry.Get("newStart"))}

@@ -20,7 +20,8 @@ import (
 func store() events.Store {
 	return events.Store{
 		Folders: func(home string, getenv func(string) string) []string {
-			return []string{filepath.Join(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")}
+			folder := cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+			return []string{filepath.Join(folder, "projects")}
 		},
 		Identify: identify,
 		SubagentFolders: func(session string) []string {

@@ -13,13 +13,17 @@ import (
 func decodeCall(kind string, item ndjson.Value, out *events.Sink) {
 	id := item.Get("id")
 	if kind == "mcp_tool_call" {
-		out.Call(id, "mcp__"+item.Get("server").Text()+"__"+item.Get("tool").Text(), item.Get("arguments"))
+		addServerCall(id, item, out)
 		return
 	}
 	if kind == "collab_tool_call" {
 		kind = item.Get("tool").Text()
 	}
 	addItemCall(id, kind, item, out)
+}
+
+func addServerCall(id, request ndjson.Value, out *events.Sink) {
+	out.Call(id, "mcp__"+request.Get("server").Text()+"__"+request.Get("tool").Text(), request.Get("arguments"))
 }
 
 // addItemCall adds the call in an item, which holds its output too. That is no part of the input.
@@ -89,7 +93,7 @@ func unquote(word string) (string, bool) {
 			quote = c
 		case quote == 0 && strings.IndexByte(" \t\n;&|<>()", c) >= 0:
 			return "", false
-		case c == '\\' && i+1 < len(word) && (quote == 0 || quote == '"' && strings.IndexByte("\"\\$`", word[i+1]) >= 0):
+		case c == '\\' && i+1 < len(word) && canEscape(word[i+1], quote):
 			i++
 			text.WriteByte(word[i])
 		default:
@@ -97,6 +101,11 @@ func unquote(word string) (string, bool) {
 		}
 	}
 	return text.String(), quote == 0
+}
+
+// canEscape reports whether a backslash escapes c within a quote, which is 0 for none.
+func canEscape(c, quote byte) bool {
+	return quote == 0 || quote == '"' && strings.IndexByte("\"\\$`", c) >= 0
 }
 
 func describeFileChange(call *events.Call, item ndjson.Value, want events.Want) {

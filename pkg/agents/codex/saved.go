@@ -65,7 +65,8 @@ func decodeSaved(r *events.Record, out *events.Sink) {
 	before := len(out.Events())
 	switch payload := r.Get("payload"); r.Type {
 	case "session_meta":
-		out.Add(events.Init).Setup = &events.Setup{Version: payload.Get("cli_version").Text(), Dir: payload.Get("cwd").Text()}
+		setup := &events.Setup{Version: payload.Get("cli_version").Text(), Dir: payload.Get("cwd").Text()}
+		out.Add(events.Init).Setup = setup
 	case "turn_context":
 		out.Block(events.Other, events.Block{Text: out.Word(payload.Get("model"))}).Mark = markModel
 		out.Ignore(r.Value)
@@ -91,7 +92,8 @@ func decodeResponseItem(item ndjson.Value, out *events.Sink) {
 	switch string(item.Get("type").Quoted()) {
 	case "message":
 		for part := range item.Get("content").Elements() {
-			if text := part.Get("text"); field.HasPrefix(text, "<subagent_notification>") && item.Get("role").Is("user") {
+			text := part.Get("text")
+			if field.HasPrefix(text, "<subagent_notification>") && item.Get("role").Is("user") {
 				notice := ndjson.Parse([]byte(messages.Tag(text.Text(), "subagent_notification")))
 				addAgentEnd(field.First(notice, "agent_id", "agent_path").Text(), notice.Get("status"), out)
 			}

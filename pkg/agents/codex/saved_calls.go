@@ -74,8 +74,7 @@ func decodeToolItem(kind string, id, item ndjson.Value, out *events.Sink) {
 	case "CollabAgentToolCall":
 		o = decodeCollaboration(id, item, failed, out)
 	default:
-		request := field.Either(item.Get("invocation"), item)
-		out.Call(id, "mcp__"+request.Get("server").Text()+"__"+request.Get("tool").Text(), request.Get("arguments"))
+		addServerCall(id, field.Either(item.Get("invocation"), item), out)
 		result := field.Either(item.Get("result").Get("Ok"), item.Get("result"))
 		failure := field.Either(item.Get("error").Get("message"), result.Get("Err"))
 		failed = failed || failure.Exists() || result.Get("isError").True()
@@ -212,7 +211,8 @@ func isFailure(output ndjson.Value) bool {
 		break
 	}
 	return startsWithAny(text, "Script failed", "Script terminated", "failed to parse function arguments",
-		"unsupported call", "unsupported custom tool call", "tool call error", "write_stdin failed", "collab spawn failed")
+		"unsupported call", "unsupported custom tool call", "tool call error",
+		"write_stdin failed", "collab spawn failed")
 }
 
 func startsWithAny(text []byte, prefixes ...string) bool {

@@ -120,13 +120,14 @@ func (s *savedSession) turnTo(source string) {
 func payloadOf(e *events.Event) ndjson.Value { return ndjson.Parse(e.Raw).Get("payload") }
 
 func (s *savedSession) beginThread(e *events.Event, emit func(*events.Event)) {
-	if s.mayCopy && s.firstOrdinal == 0 {
-		s.burstEnd = e.Time.Add(burstGap)
-	}
-	meta := payloadOf(e)
 	if s.mayCopy {
+		// This is the first row of the origin's copy.
+		if s.firstOrdinal == 0 {
+			s.burstEnd = e.Time.Add(burstGap)
+		}
 		return
 	}
+	meta := payloadOf(e)
 	s.thread = thread{
 		source:       e.Source,
 		mayCopy:      meta.Get("forked_from_id").Exists(),

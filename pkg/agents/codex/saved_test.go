@@ -49,7 +49,7 @@ func TestSavedSessions(t *testing.T) {
 	exited := newOutput("2", "Wall time: 1\nProcess exited with code 2\nOutput:\n")
 	failedItem := newItem(`"type":"CommandExecution","id":"1","command":["sh","-c","make"],"status":"failed","exit_code":2`)
 	const polled = "codex; shell(make) error; other(session_id=7 chars=) ok; 0"
-	dialecttest.CheckStories(t, "-", []dialecttest.Story{
+	dialecttest.CheckStories(t, "-", dialecttest.Cases{
 		{"a command that never ends", slow, "codex; shell(make) unfinished; 0"},
 		{"a command that a poll finds ended", slow + poll + exited, polled},
 		{"and then its item", slow + poll + exited + failedItem, polled},
@@ -103,7 +103,7 @@ func TestSavedSessions(t *testing.T) {
 	})
 
 	const fork = "01a2d73f-2f91-7861-af08-a12eccce08e4"
-	dialecttest.CheckStories(t, "rollout-2027-01-02T10-00-00-"+fork+".jsonl", []dialecttest.Story{{
+	dialecttest.CheckStories(t, "rollout-2027-01-02T10-00-00-"+fork+".jsonl", dialecttest.Cases{{
 		"a fork that copies its origin",
 		newMeta(fork, `,"forked_from_id":"a"`) + meta + newEvent(`"type":"agent_message","message":"Old"`) +
 			newCount(2, 5, 5) + newCount(900, 5, 5) + newCount(2000, 7, 12),

@@ -1,8 +1,6 @@
 package copilot
 
-import (
-	"github.com/streamq/streamq/pkg/events"
-)
+import "github.com/streamq/streamq/pkg/events"
 
 func recognizeSaved(r *events.Record) events.Claim {
 	if id := r.Get("data").Get("sessionId"); r.Type == "session.start" && id.Exists() {

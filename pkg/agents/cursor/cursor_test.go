@@ -30,7 +30,7 @@ func TestStream(t *testing.T) {
 	delta := func(text string) string { return newText(text, `,"timestamp_ms":1`) }
 	shell := func(result string) string { return newCall("shell", `{"command":"x"}`, result) }
 	ok := shell(`{"success":{}}`)
-	dialecttest.CheckStories(t, "-", []dialecttest.Story{
+	dialecttest.CheckStories(t, "-", dialecttest.Cases{
 		{"ends on a call", start + newText("A", "") + ok + result("A"), `cursor; text A; shell(x) ok; stopped ""; 5`},
 		{"ends in deltas", start + delta("A") + delta("B") + result("AB"), `cursor; text AB; succeeded "AB"; 5`},
 		{

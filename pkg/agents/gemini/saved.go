@@ -27,7 +27,8 @@ func recognizeSaved(r *events.Record) events.Claim {
 			return events.Claim{Fit: events.Aside}
 		}
 	case "user", "gemini", "info", "warning", "error":
-		if r.Get("id").Exists() && r.Get("timestamp").Exists() && field.First(r.Value, "content", "toolCalls").Exists() {
+		hasEnvelope := r.Get("id").Exists() && r.Get("timestamp").Exists()
+		if hasEnvelope && field.First(r.Value, "content", "toolCalls").Exists() {
 			return events.Claim{Fit: events.Own}
 		}
 	}

@@ -30,7 +30,7 @@ func TestSavedSessions(t *testing.T) {
 	agent := func(status, response, more string) string {
 		return header + newCall("invoke_agent", `{"prompt":"one"}`, status, response, more) + newHeader("b", "subagent") + reply
 	}
-	dialecttest.CheckStories(t, "-", []dialecttest.Story{
+	dialecttest.CheckStories(t, "-", dialecttest.Cases{
 		{"tokens that come later", header + newMessage("r", "gemini", `"content":"Hi"`) + reply, "gemini; text Hi; 7"},
 		{"a checkpoint of all messages", header + reply + `{"$set":{"messages":[` + reply + `]}}`, "gemini; text Hi; 7"},
 		{"a rewind", header + reply + `{"$rewindTo":"r"}` + "\n" + `{"$set":{"summary":"Title"}}`, "gemini; text Hi; 7"},
@@ -60,7 +60,7 @@ func TestSavedSessions(t *testing.T) {
 		},
 	})
 
-	dialecttest.CheckStories(t, "chats/3aa91cf8-3009-41ff-834b-72b63d4656a7/b.jsonl", []dialecttest.Story{{
+	dialecttest.CheckStories(t, "chats/3aa91cf8-3009-41ff-834b-72b63d4656a7/b.jsonl", dialecttest.Cases{{
 		"a subagent whose parent is missing",
 		header + reply + newHeader("b", "subagent") + reply + `{"$set":{"summary":"Done"}}`,
 		"gemini; text Hi; 7 | gemini; agent: text Hi; agent of main completed; 7",

@@ -130,8 +130,8 @@ func unwrapFile(o *events.Outcome, output, display ndjson.Value) {
 // reportedChange returns what a result adds to the change that its call asked for.
 func reportedChange(planned events.Change, state, metadata ndjson.Value, want events.Want) events.Change {
 	if planned.Action == events.FileWritten {
-		if exists := metadata.Get("exists"); exists.Exists() && !exists.True() ||
-			field.HasPrefix(state.Get("output"), "Created file") {
+		existed := metadata.Get("exists")
+		if existed.Exists() && !existed.True() || field.HasPrefix(state.Get("output"), "Created file") {
 			return events.Change{Action: events.FileAdded}
 		}
 	}

@@ -23,8 +23,9 @@ func launch() events.Launch {
 }
 
 var grammar = flags.Grammar{
-	Bare: "-y --yolo -d --debug -s --sandbox -c --continue --bare --safe-mode --insecure --telemetry --chat-recording " +
-		"--no-chat-recording --include-partial-messages --fork-session --experimental-lsp --openai-logging --screen-reader",
+	Bare: "-y --yolo -d --debug -s --sandbox -c --continue --bare --safe-mode --insecure --telemetry " +
+		"--chat-recording --no-chat-recording --include-partial-messages --fork-session --experimental-lsp " +
+		"--openai-logging --screen-reader",
 	Lists: "-e --extensions --allowed-tools --core-tools --exclude-tools --allowed-mcp-server-names --fallback-model " +
 		"--include-directories --add-dir --disabled-slash-commands",
 }
@@ -47,6 +48,7 @@ func resume(args []string, session, prompt string) []string {
 	if isUnsaved || line.Has("--worktree") || line.Value("--input-format") == "stream-json" {
 		return nil
 	}
-	line.Remove("-p", "--prompt", "-c", "--continue", "-r", "--resume", "--session-id", "--fork-session").RemoveOperands()
+	line.Remove("-p", "--prompt", "-c", "--continue", "-r", "--resume", "--session-id", "--fork-session")
+	line.RemoveOperands()
 	return append([]string{prompt, "--resume", session}, line.Args()...)
 }

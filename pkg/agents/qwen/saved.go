@@ -86,6 +86,7 @@ func decodeSavedUsage(r *events.Record, reply string, out *events.Sink) {
 	}
 }
 
+// A savedSession passes on one init, and one account of each request.
 type savedSession struct {
 	begun        bool
 	hasTelemetry bool
@@ -93,7 +94,8 @@ type savedSession struct {
 }
 
 func (s *savedSession) Next(e *events.Event, emit func(*events.Event)) {
-	if e.Kind == events.Init && s.begun || s.pending.Take(e, emit) || e.Mark == markMetadata && s.hasTelemetry {
+	isRepeat := e.Kind == events.Init && s.begun || e.Mark == markMetadata && s.hasTelemetry
+	if isRepeat || s.pending.Take(e, emit) {
 		return
 	}
 	s.begun = s.begun || e.Kind == events.Init

@@ -1,5 +1,5 @@
-// Package pick chooses, among the updates of runs, the text and the calls that
-// were asked for.
+// Package pick chooses, among the updates of runs, the runs, the text and the calls
+// that were asked for.
 package pick
 
 import (

@@ -135,12 +135,13 @@ func (s *Stats) groupOf(r *runs.Run, p part, tool string) *group {
 func (s *Stats) Groups() []Group {
 	groups := make([]Group, 0, len(s.groups))
 	for key, g := range s.groups {
+		next := Group{Run: g.run, Model: key.model, Day: key.day.String(), Project: key.project, CLI: key.cli}
 		// A run's own totals say whether its input was whole.
-		totals := g.totals(s.incomplete && !s.by.run)
-		groups = append(groups, Group{g.run, key.model, key.day.String(), key.project, key.cli, nil, totals})
+		next.Totals = g.totals(s.incomplete && !s.by.run)
 		if s.by.tool {
-			groups[len(groups)-1].Tool = g.calls.totals(key.tool)
+			next.Tool = g.calls.totals(key.tool)
 		}
+		groups = append(groups, next)
 	}
 	sizes := s.sizes(groups)
 	slices.SortFunc(groups, func(a, b Group) int {

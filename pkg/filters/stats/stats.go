@@ -20,14 +20,14 @@ type Options struct {
 // Stats adds up runs. Tokens and cost count at the time they were spent; the
 // other figures of a run count whole, on the first of its days that is kept.
 type Stats struct {
-	// owed holds, by session, what undoes the doubts about runs whose usage a later one will report.
-	owed    map[string]runs.Figures
 	options Options
 	by      keySet
 	all     tally
 	groups  map[groupKey]*group
 	// parts holds the spending of open runs, by day and model.
-	parts   map[*runs.Run][]part
+	parts map[*runs.Run][]part
+	// owed holds, by session, the figures that make the totals exact again once a later run reports the usage.
+	owed    map[string]runs.Figures
 	undated int
 	// incomplete is true if some of the input was not read or not understood.
 	incomplete bool
@@ -45,6 +45,7 @@ func New(options Options) *Stats {
 		by:      newKeySet(options.By),
 		groups:  map[groupKey]*group{},
 		parts:   map[*runs.Run][]part{},
+		owed:    map[string]runs.Figures{},
 	}
 }
 
@@ -133,7 +134,7 @@ func (s *Stats) addRun(r *runs.Run, parts []part) {
 	s.all.figures = s.all.figures.Plus(r.Figures)
 	s.settleOwed(r)
 	for _, p := range parts {
-		s.all.addSpend(p.spend)
+		s.all.spends.Add(p.spend)
 	}
 	if len(s.options.By) == 0 || s.by.tool {
 		return
@@ -147,7 +148,7 @@ func (s *Stats) addRun(r *runs.Run, parts []part) {
 			present[g] = true
 			g.figures = g.figures.Plus(r.Figures.Presence())
 		}
-		g.addSpend(p.spend)
+		g.spends.Add(p.spend)
 	}
 }
 
@@ -172,15 +173,13 @@ func (s *Stats) Undated() int { return s.undated }
 
 // settleOwed makes the totals exact again, once a resumed session has reported what its earlier runs did not.
 func (s *Stats) settleOwed(r *runs.Run) {
-	switch f := r.Figures; {
+	switch {
 	case r.Session == "" || r.Process == nil:
 	case r.Usage.Exact:
 		s.all.figures = s.all.figures.Plus(s.owed[r.Session])
 		delete(s.owed, r.Session)
 	case r.UsageOwed:
-		if s.owed == nil {
-			s.owed = map[string]runs.Figures{}
-		}
-		s.owed[r.Session] = s.owed[r.Session].Plus(runs.Figures{InexactTokens: -f.InexactTokens, Unpriced: -f.Unpriced})
+		correction := runs.Figures{InexactTokens: -r.Figures.InexactTokens, Unpriced: -r.Figures.Unpriced}
+		s.owed[r.Session] = s.owed[r.Session].Plus(correction)
 	}
 }

@@ -59,7 +59,7 @@ type ModelTotals struct {
 func Of(r *runs.Run) Totals {
 	t := tally{figures: r.Figures}
 	for _, spend := range r.Usage.Models {
-		t.addSpend(spend)
+		t.spends.Add(spend)
 	}
 	return t.totals(false)
 }
@@ -69,8 +69,6 @@ type tally struct {
 	figures runs.Figures
 	spends  events.Spends
 }
-
-func (t *tally) addSpend(spend events.Spend) { t.spends.Add(spend) }
 
 // totals gives none as exact if the input was incomplete.
 func (t *tally) totals(incomplete bool) Totals {

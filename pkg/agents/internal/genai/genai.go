@@ -1,5 +1,4 @@
-// Package genai holds what the agents that descend from one code base, and from
-// Google's API, have in common.
+// Package genai holds what Gemini CLI and its fork Qwen Code have in common.
 package genai
 
 import (

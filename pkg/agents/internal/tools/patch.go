@@ -85,7 +85,8 @@ func (f patchedFile) change(want events.Want) events.Change {
 	}
 	change.Hunks = f.hunks()
 	for _, hunk := range change.Hunks {
-		change.Replacements = append(change.Replacements, events.Replacement{Old: side(hunk, '+'), New: side(hunk, '-')})
+		replacement := events.Replacement{Old: side(hunk, '+'), New: side(hunk, '-')}
+		change.Replacements = append(change.Replacements, replacement)
 	}
 	if f.action == events.FileAdded && len(change.Hunks) == 1 {
 		change.Hunks[0].NewStart = 1

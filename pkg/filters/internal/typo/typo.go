@@ -9,7 +9,7 @@ import (
 )
 
 // Of returns the one of names that word is a near miss of, in any letter case. A
-// name of up to six letters may be one edit away, and a longer one two.
+// name of four to six letters may be one edit away, and a longer one two.
 func Of(word string, names []string) (name string, ok bool) {
 	word = strings.ToLower(word)
 	least := 3
