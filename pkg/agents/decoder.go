@@ -132,7 +132,9 @@ func guessAmong(offers []offer, likely *events.Dialect) offer {
 func (d *decoder) begin(value ndjson.Value, raw rawRecord) *events.Record {
 	r := &d.inHand
 	r.Value, r.Line = value, raw.line
-	r.Type = d.sink.Word(value.Get("type"))
+	if kind := value.Get("type"); string(kind.Quoted()) != r.Type {
+		r.Type = d.sink.Word(kind)
+	}
 	d.sink.Origin = events.Origin{}
 	d.sink.Source, d.sink.Line, d.sink.Raw = r.Source, raw.line, raw.text
 	return r

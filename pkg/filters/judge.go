@@ -129,7 +129,10 @@ func (j *Judge) Observe(u *runs.Update) {
 		return
 	}
 	j.turnToGroup(u.Event)
-	state := j.open[u.Run]
+	state := j.latest
+	if state == nil || state.run != u.Run {
+		state = j.open[u.Run]
+	}
 	if u.Kind == runs.TurnEnded {
 		state.last = u.Event.Report
 	}

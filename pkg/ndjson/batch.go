@@ -35,7 +35,8 @@ type Batch struct {
 func (b *Batch) Records() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
 		for more := b.firstRecord(); more; more = b.nextRecord() {
-			if !yield(b.splitter.record) {
+			// Copied whole just after it was written, the record would stall the processor.
+			if r := &b.splitter.record; !yield(Record{r.Value, r.Text, r.Line, r.Fault}) {
 				return
 			}
 		}

@@ -89,8 +89,11 @@ func (s *commands) forgetCommand(c *command) {
 
 // goOnInBackground notes a call that has returned, if its work has not ended.
 func (s *commands) goOnInBackground(call *Call) {
-	task := events.Task{CallID: call.ID}
 	started := call.Outcome.Task
+	if started == nil && !call.Background && len(s.commandByCall) == 0 {
+		return
+	}
+	task := events.Task{CallID: call.ID}
 	if started != nil {
 		task.ID = started.ID
 	}
