@@ -47,9 +47,6 @@ func (b *buffers) makeRoom(text []byte) []byte {
 	for size/4 >= need {
 		size /= 4
 	}
-	if len(text) < bulk {
-		size = bulk + readRoom
-	}
 	return append(allocate[byte](size), text...)
 }
 
