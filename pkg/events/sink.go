@@ -44,6 +44,9 @@ func (s *Sink) Switch() { s.repeated = false }
 // Events returns the events that were added since the last Reset.
 func (s *Sink) Events() []Event { return s.events }
 
+// Last returns the event that was added last, for a dialect to refine.
+func (s *Sink) Last() *Event { return &s.events[len(s.events)-1] }
+
 // Once reports whether this is its first call for a run of one session's
 // records. It spares decoding what every row repeats. As it can be true several
 // times in a session, the [Session] has to drop the repeats.
@@ -56,7 +59,7 @@ func (s *Sink) Once() bool {
 // Add appends an event, which is the caller's to fill in until the next one is added.
 func (s *Sink) Add(kind Kind) *Event {
 	s.events = append(s.events, Event{})
-	e := &s.events[len(s.events)-1]
+	e := s.Last()
 	e.Kind = kind
 	e.Origin = s.Origin
 	return e

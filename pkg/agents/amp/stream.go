@@ -131,7 +131,7 @@ func decodeSystem(r *events.Record, out *events.Sink) {
 		messages.Task(events.TaskEnd, r.Value, out)
 	case field.HasPrefix(subtype, "error"):
 		decodeResult(r, out)
-		out.Events()[len(out.Events())-1].Mark = markSystemError
+		out.Last().Mark = markSystemError
 	default:
 		out.Unknown(r.Value)
 	}

@@ -171,7 +171,7 @@ func decodeOutput(id, output ndjson.Value, out *events.Sink) {
 		out.Outcome(id, output, false)
 	default:
 		out.Outcome(id, output, isFailure(output))
-		out.Events()[len(out.Events())-1].Mark = markPlainOutput
+		out.Last().Mark = markPlainOutput
 	}
 }
 

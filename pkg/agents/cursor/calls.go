@@ -33,7 +33,7 @@ func decodeCall(r *events.Record, out *events.Sink) {
 	call := out.Call(id, name, input)
 	call.Reply = out.Word(r.Get("model_call_id"))
 	if isCompleted {
-		out.Events()[len(out.Events())-1].Mark = markCompleted
+		out.Last().Mark = markCompleted
 		decodeOutcome(id, call.Kind, body.Get("result"), out)
 	}
 }

@@ -75,7 +75,7 @@ func decodeToolResult(r *events.Record, out *events.Sink) {
 	case kind.Is("policy_violation"), field.HasPrefix(output, "Tool execution blocked"):
 		o.Status = events.CallDenied
 	case kind.Is("stop_execution"):
-		out.Events()[len(out.Events())-1].Mark = markHookStop
+		out.Last().Mark = markHookStop
 	case field.HasPrefix(output, "[Operation Cancelled]"):
 		o.Status = events.CallSkipped
 	}

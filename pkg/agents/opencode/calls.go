@@ -40,7 +40,7 @@ func decodeCall(part ndjson.Value, out *events.Sink) {
 	}
 	switch {
 	case refusal.Exists():
-		classifyError(&out.Events()[len(out.Events())-1])
+		classifyError(out.Last())
 	case call.Kind == events.ReadTool && o.Lines > 0:
 		unwrapFile(o, state.Get("output"), metadata.Get("display"))
 	case len(call.Changes) == 1:

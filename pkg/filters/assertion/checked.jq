@@ -16,6 +16,10 @@ def __read(source; key):
 def __getpath($path):
   if $path == [] then . else __read(.; $path[0]) | __getpath($path[1:]) end;
 
+def __first: __read(.; 0);
+def __last: __read(.; -1);
+def __nth($n): __read(.; $n);
+
 # The input, once the reads have been tried on it.
 def __try(reads): (reads | empty), .;
 

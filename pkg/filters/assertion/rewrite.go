@@ -148,8 +148,8 @@ func checkTerm(t *gojq.Term) {
 		head.SuffixList = slices.Clone(t.SuffixList[:len(t.SuffixList)-len(suffixes[first:])])
 	} else {
 		head.SuffixList = nil
-		if head.Func != nil && head.Func.Name == "getpath" && len(head.Func.Args) == 1 {
-			head.Func.Name = "__getpath"
+		if head.Func != nil && isRead(head.Func) {
+			head.Func.Name = "__" + head.Func.Name
 		}
 	}
 	for _, s := range suffixes[first:] {
@@ -160,6 +160,18 @@ func checkTerm(t *gojq.Term) {
 		head = *read(&gojq.Query{Term: new(head)}, keyOf(s.Index.Name, s.Index.Str, s.Index.Start)).Term
 	}
 	*t = head
+}
+
+// isRead reports whether a function is another way to write .[key]. checked.jq has a twin of each.
+func isRead(f *gojq.Func) bool {
+	switch f.Name {
+	case "first", "last":
+		return len(f.Args) == 0
+	case "getpath", "nth":
+		return len(f.Args) == 1
+	default:
+		return false
+	}
 }
 
 // checkPattern checks the reads of "source as {a: $x}". Alternatives with ?// are a guard.

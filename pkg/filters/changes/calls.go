@@ -22,10 +22,15 @@ func Paths(c *runs.Call) iter.Seq[string] {
 
 // onlyReading are the commands that change no file, unless their output is redirected.
 var onlyReading = []string{
-	"[", "basename", "cat", "cd", "cut", "date", "diff", "dirname", "du", "echo", "export", "false", "file", "grep",
+	"[", "basename", "cat", "cd", "cut", "date", "diff", "dirname", "du", "echo", "export", "false", "file", "find", "grep",
 	"head", "jq", "ls", "nl", "printf", "pwd", "rg", "seq", "sleep", "stat", "tail", "test", "tr", "tree", "true",
 	"wc", "which", "sed -n", "git blame", "git diff", "git grep", "git log", "git ls-files", "git rev-parse",
 	"git show", "git status",
+}
+
+// writingOptions are how the options start with which such a command does write.
+var writingOptions = map[string][]string{
+	"find": {"-delete", "-fprint", "-fls"}, "sed": {"-i", "--in-place"}, "git": {"--output"}, "tree": {"-o"},
 }
 
 // MayWrite reports whether a call is a command that ran, and may have changed files.
@@ -53,8 +58,11 @@ func onlyReads(script shell.Script) bool {
 }
 
 func isReading(form shell.Form) bool {
-	if strings.HasPrefix(form.Text, "find ") {
-		return !strings.Contains(form.Text, " -delete")
+	program, arguments, _ := strings.Cut(form.Text, " ")
+	for _, option := range writingOptions[program] {
+		if strings.Contains(" "+arguments, " "+option) {
+			return false
+		}
 	}
 	return slices.ContainsFunc(onlyReading, func(command string) bool {
 		rest, ok := strings.CutPrefix(form.Text, command)

@@ -167,6 +167,7 @@ func TestMayWrite(t *testing.T) {
 		"ls": false, "cd x && git -C y status 2>&1 | head": false, "bash -lc 'grep a b >/dev/null'": false,
 		"find . -name a | xargs wc": false, "sed -n 1p f": false,
 		"make": true, "echo a > f": true, "cat $(touch f)": true, "sed -i s/a/b/ f": true, "git stash": true,
+		"sed -n -i 1p f": true, "git diff --output=p": true, "find . -fprint f": true,
 		"find . -delete": true, `find . -exec rm {} \;`: true, "lsof": true, "echo 'open": true,
 	} {
 		if got := changes.MayWrite(call(events.ShellTool, script, "")); got != want {
