@@ -27,6 +27,17 @@ bench *flags: build
 bench-library:
     go test -run '^$' -bench . -benchmem ./pkg/...
 
+# Take the profile that guides the compiler again, after a change to code that most time goes to.
+pgo:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    work=$(mktemp -d)
+    trap 'rm -r "$work"' EXIT
+    go test -pgo off -c -trimpath -o "$work/streamq.test" ./cmd/streamq
+    (cd cmd/streamq && "$work/streamq.test" -test.run '^$' -test.bench . -test.cpuprofile "$work/cpu")
+    # Naming the program puts that name in the profile, in place of its path.
+    (cd "$work" && go tool pprof -proto streamq.test cpu) > cmd/streamq/default.pgo
+
 # Run each fuzz target for a while.
 fuzz time="2m":
     #!/usr/bin/env bash

@@ -16,12 +16,14 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/streamq/streamq/internal/workload"
 )
 
 type bench struct {
 	streamq string
 	peers   []string
-	inputs  *inputs
+	inputs  *workload.Inputs
 	runs    int
 	wrong   int
 }
@@ -48,7 +50,8 @@ func main() {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		log.Fatal(err)
 	}
-	b := &bench{streamq: *binary, inputs: &inputs{folder, *megabytes * 1e6, *seed}, runs: *runs}
+	inputs := &workload.Inputs{Fixtures: "fixtures", Folder: folder, Size: *megabytes * 1e6, Seed: *seed}
+	b := &bench{streamq: *binary, inputs: inputs, runs: *runs}
 	err = b.run(chosen)
 	if *keep == "" {
 		err = cmp.Or(err, os.RemoveAll(folder))
@@ -59,7 +62,7 @@ func main() {
 }
 
 func (b *bench) run(chosen *regexp.Regexp) error {
-	fmt.Printf("%s/%s, %d CPUs, %d MB inputs, seed %d\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.inputs.size/1e6, b.inputs.seed)
+	fmt.Printf("%s/%s, %d CPUs, %d MB inputs, seed %d\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.inputs.Size/1e6, b.inputs.Seed)
 	for _, peer := range []string{"jq", "gojq", "jaq", "qj"} {
 		if version, err := exec.Command(peer, "--version").Output(); err == nil {
 			b.peers = append(b.peers, peer)
@@ -71,10 +74,10 @@ func (b *bench) run(chosen *regexp.Regexp) error {
 		fmt.Printf("%8s%8s", peer, "pipe")
 	}
 	fmt.Println()
-	for _, w := range workloads() {
-		if chosen.MatchString(w.name) {
+	for _, w := range workload.All() {
+		if chosen.MatchString(w.Name) {
 			if err := b.time(w); err != nil {
-				return fmt.Errorf("%s: %w", w.name, err)
+				return fmt.Errorf("%s: %w", w.Name, err)
 			}
 		}
 	}
@@ -94,28 +97,28 @@ func (b *bench) run(chosen *regexp.Regexp) error {
 }
 
 // time prints one row. Peers run once: they take so much longer that noise matters less.
-func (b *bench) time(w workload) error {
-	path, size, err := b.inputs.build(w.input)
+func (b *bench) time(w workload.Workload) error {
+	path, size, err := b.inputs.Build(w.Input)
 	if err != nil {
 		return err
 	}
-	ours := append([]string{b.streamq}, w.args...)
+	ours := append([]string{b.streamq}, w.Args...)
 	file, err := best(b.runs, ours, path, false)
 	if err != nil {
 		return err
 	}
 	pipe, pipeErr := best(b.runs, ours, path, true)
-	fmt.Printf("%-28s%8s%8.0f%8s%8d", w.name, file.millis(nil), float64(size)/1e6/file.took.Seconds(), pipe.millis(pipeErr), max(file.peak, pipe.peak)>>20)
+	fmt.Printf("%-28s%8s%8.0f%8s%8d", w.Name, file.millis(nil), float64(size)/1e6/file.took.Seconds(), pipe.millis(pipeErr), max(file.peak, pipe.peak)>>20)
 	var output []byte
-	if w.isFilter() {
+	if w.IsFilter() {
 		output = digest(ours, path)
 	}
 	for _, peer := range b.peers {
-		if w.peerArgs == nil {
+		if w.PeerArgs == nil {
 			break
 		}
-		theirs, mark := append([]string{peer}, w.peerArgs...), ""
-		if w.isFilter() && !bytes.Equal(output, digest(theirs, path)) {
+		theirs, mark := append([]string{peer}, w.PeerArgs...), ""
+		if w.IsFilter() && !bytes.Equal(output, digest(theirs, path)) {
 			if mark = "≠"; peer == "jq" {
 				b.wrong++
 			}

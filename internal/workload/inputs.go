@@ -1,6 +1,4 @@
-//go:build unix
-
-package main
+package workload
 
 import (
 	"bufio"
@@ -10,22 +8,22 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 )
 
-// inputs are made as they are needed, and never held in memory: the peak of a
+// Inputs are made as they are needed, and never held in memory: the peak of a
 // child process starts from that of its parent.
-type inputs struct {
-	folder string
-	size   int
-	seed   uint64
+type Inputs struct {
+	// Fixtures is the folder of recordings that they are made from, and Folder the one that they are kept in.
+	Fixtures, Folder string
+	// Size is that of each, in bytes. Seed decides the order of its runs.
+	Size int
+	Seed uint64
 }
 
 // sources are the fixtures that each input repeats. The others use claude's.
@@ -49,9 +47,9 @@ var sources = map[string]string{
 
 const smallFiles = 5000
 
-// build returns the path of an input, and how many bytes of JSON it stands for.
-func (in *inputs) build(name string) (path string, size int, err error) {
-	path, size = filepath.Join(in.folder, fmt.Sprintf("%s-%d-%d", name, in.size, in.seed)), in.size
+// Build returns the path of an input, and how many bytes of JSON it stands for.
+func (in *Inputs) Build(name string) (path string, size int, err error) {
+	path, size = filepath.Join(in.Folder, fmt.Sprintf("%s-%d-%d", name, in.Size, in.Seed)), in.Size
 	if name == "record" {
 		size = 100e6
 	}
@@ -67,8 +65,8 @@ func (in *inputs) build(name string) (path string, size int, err error) {
 	return path, size, nil
 }
 
-func (in *inputs) write(name, path string, size int) error {
-	runs, err := newRunMaker(cmp.Or(sources[name], sources["claude"]), in.seed)
+func (in *Inputs) write(name, path string, size int) error {
+	runs, err := newRunMaker(in.Fixtures, cmp.Or(sources[name], sources["claude"]), in.Seed)
 	if err != nil {
 		return err
 	}
@@ -149,64 +147,4 @@ func writeForm(w *bufio.Writer, name string, runs *runMaker, size int) error {
 func compress(w io.WriteCloser, runs *runMaker, size int) error {
 	runs.write(size, func(line []byte) int { _, _ = w.Write(line); return len(line) })
 	return w.Close()
-}
-
-// A runMaker gives recorded runs in random order, each with ids of its own.
-type runMaker struct {
-	// recordings are split where an id has six characters to replace.
-	recordings [][][]byte
-	random     *rand.Rand
-	rest       []byte // of the current run
-	made       int
-}
-
-func newRunMaker(pattern string, seed uint64) (*runMaker, error) {
-	m := &runMaker{random: rand.New(rand.NewPCG(seed, 0))}
-	id := regexp.MustCompile(`(?:msg|toolu|ses|prt)_(\w{6})|"(?:T-)?([0-9a-f]{6})[0-9a-f]{2}-[0-9a-f]{4}-`)
-	before, rest, _ := strings.Cut(pattern, "{")
-	choices, after, _ := strings.Cut(rest, "}")
-	for choice := range strings.SplitSeq(choices, ",") {
-		paths, _ := filepath.Glob("fixtures/" + before + choice + after)
-		if len(paths) == 0 {
-			return nil, fmt.Errorf("fixtures/%s%s%s is missing", before, choice, after)
-		}
-		text, err := os.ReadFile(paths[0])
-		if err != nil {
-			return nil, err
-		}
-		var pieces [][]byte
-		from := 0
-		for _, match := range id.FindAllSubmatchIndex(text, -1) {
-			at := max(match[2], match[4])
-			pieces, from = append(pieces, text[from:at]), at+6
-		}
-		m.recordings = append(m.recordings, append(pieces, text[from:]))
-	}
-	return m, nil
-}
-
-// lines yields lines for ever, going on where the last loop over it stopped.
-func (m *runMaker) lines(yield func([]byte) bool) {
-	for {
-		if len(m.rest) == 0 {
-			// A run with the ids of an earlier one would be skipped as its copy.
-			m.made++
-			m.rest = bytes.Join(m.recordings[m.random.IntN(len(m.recordings))], fmt.Appendf(nil, "%06x", m.made))
-		}
-		line := m.rest[:bytes.IndexByte(m.rest, '\n')+1]
-		m.rest = m.rest[len(line):]
-		if !yield(line) {
-			return
-		}
-	}
-}
-
-// write passes on whole runs until put has counted size bytes.
-func (m *runMaker) write(size int, put func(line []byte) int) {
-	for line := range m.lines {
-		size -= put(line)
-		if size <= 0 && len(m.rest) == 0 {
-			return
-		}
-	}
 }

@@ -1,21 +1,21 @@
-//go:build unix
-
-package main
+// Package workload holds the command lines that streamq is timed and profiled on, and makes their inputs.
+package workload
 
 import (
 	"slices"
 	"strings"
 )
 
-// A workload is a command line on one of the inputs.
-type workload struct {
-	name, input string
-	args        []string
-	// peerArgs does the same job in jq, or the nearest to it. It may be nil.
-	peerArgs []string
+// A Workload is a command line on one of the inputs.
+type Workload struct {
+	Name, Input string
+	Args        []string
+	// PeerArgs does the same job in jq, or the nearest to it. It may be nil.
+	PeerArgs []string
 }
 
-func (w workload) isFilter() bool { return slices.Equal(w.args, w.peerArgs) }
+// IsFilter reports whether it is a command line of jq's, whose output must be the same.
+func (w Workload) IsFilter() bool { return slices.Equal(w.Args, w.PeerArgs) }
 
 const (
 	textFilter  = `select(.type == "stream_event" and .event.delta.type? == "text_delta") | .event.delta.text`
@@ -23,9 +23,10 @@ const (
 	costFilter  = `select(.type == "result") | {cost: .total_cost_usd, turns: .num_turns}`
 )
 
-func workloads() (all []workload) {
+// All returns the workloads.
+func All() (all []Workload) {
 	command := func(line, input string, peerArgs ...string) {
-		all = append(all, workload{line + " < " + input, input, strings.Fields(line), peerArgs})
+		all = append(all, Workload{line + " < " + input, input, strings.Fields(line), peerArgs})
 	}
 	command("text", "partial", "-j", textFilter)
 	command("trace", "claude", "-r", traceFilter)
@@ -74,10 +75,10 @@ func workloads() (all []workload) {
 		{"group", "-sc", `group_by(.type) | map({type: .[0].type, count: length})`},
 		{"raw", "-Rr", `fromjson? | .type`},
 	} {
-		all = append(all, workload{"jq " + f[0], "claude", f[1:], f[1:]})
+		all = append(all, Workload{"jq " + f[0], "claude", f[1:], f[1:]})
 	}
 	for _, f := range [][]string{{"array", ".[].type"}, {"indented", ".type"}, {"record", ".type"}} {
-		all = append(all, workload{"jq field < " + f[0], f[0], f[1:], f[1:]})
+		all = append(all, Workload{"jq field < " + f[0], f[0], f[1:], f[1:]})
 	}
 	return all
 }
