@@ -14,19 +14,12 @@ func (r runner) follow(c *Command, words []word, at place) {
 	fromString := false
 	fromStdin := false
 	ready := r.needs == ""
-	for ; len(words) > 0; words = words[1:] {
+	for ; len(words) > 0 && !r.startsCommand(words[0]); words = words[1:] {
 		w := words[0]
-		if r.prefix != nil && r.operands == 0 {
-			break
-		}
 		if !isOption(w) {
-			if r.assignments && (w.Text == "-" || strings.Contains(w.Shape, "=")) {
-				continue
+			if !r.isAssignment(w) {
+				r.operands--
 			}
-			if r.operands == 0 {
-				break
-			}
-			r.operands--
 			continue
 		}
 		fromStdin = fromStdin || r.takes == aFile && hasShortOption(w, "s")
@@ -69,6 +62,15 @@ func (r runner) follow(c *Command, words []word, at place) {
 	if ready {
 		r.run(c, slices.Concat(r.prefix, words), fromString, at)
 	}
+}
+
+// startsCommand reports whether the runner's own options and operands end before w.
+func (r runner) startsCommand(w word) bool {
+	return r.operands == 0 && (r.prefix != nil || !isOption(w) && !r.isAssignment(w))
+}
+
+func (r runner) isAssignment(w word) bool {
+	return r.assignments && (w.Text == "-" || strings.Contains(w.Shape, "="))
 }
 
 // guess adds to c's guesses all that a runner runs if its arguments go on with words.
