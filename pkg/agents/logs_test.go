@@ -16,6 +16,14 @@ func ownRecord(event string) []byte {
 	return []byte(`{"type":"streamq","version":1,"event":"` + event + `","id":"a","exit_status":0}` + "\n")
 }
 
+// stride is how many lines apart a recording is cut.
+func stride(lines [][]byte) int {
+	if testing.Short() {
+		return 1 + len(lines)/4
+	}
+	return 1 + len(lines)/30
+}
+
 // forEachCut puts each live recording between a supervisor's records, and cuts it in two
 // between many of its lines. The files that arrange makes of that must read as the whole log does.
 func forEachCut(t *testing.T, arrange func(head, tail []byte) [][]byte) {
@@ -26,7 +34,7 @@ func forEachCut(t *testing.T, arrange func(head, tail []byte) [][]byte) {
 			continue
 		}
 		want := read(t, 0, slices.Concat(ownRecord("start"), r.text, ownRecord("end"))).summaries
-		for at := 1; at < len(lines); at += 1 + len(lines)/30 {
+		for at := 1; at < len(lines); at += stride(lines) {
 			head := slices.Concat(ownRecord("start"), slices.Concat(lines[:at]...))
 			tail := slices.Concat(slices.Concat(lines[at:]...), ownRecord("end"))
 			expectSame(t, fmt.Sprint(r.name, " cut after line ", at), read(t, 0, arrange(head, tail)...).summaries, want)
@@ -67,7 +75,7 @@ func TestAFullerCopyGivesAllThatACutOneLacks(t *testing.T) {
 		if run.Dialect.Shows.Has(events.ShowsSessionLast) || run.Setup == nil || run.Setup.Implied {
 			continue
 		}
-		for at := 1; at < len(lines) && ndjson.Parse(lines[0]).Exists(); at += 1 + len(lines)/30 {
+		for at := 1; at < len(lines) && ndjson.Parse(lines[0]).Exists(); at += stride(lines) {
 			got, want := read(t, 0, slices.Concat(lines[:at]...), r.text).verdict.Totals, whole.verdict.Totals
 			if got.ToolCalls < want.ToolCalls || got.Tokens != want.Tokens && (got.Exact || got.Runs == want.Runs) {
 				t.Errorf("%s cut after line %d: %d calls and %+v, want %d and %+v",
@@ -85,7 +93,7 @@ func TestAPlainLogThatIsRotatedHasEachCallOnce(t *testing.T) {
 		if !whole.runs[0].Dialect.Shows.Has(events.ShowsSession) || !ndjson.Parse(lines[0]).Exists() {
 			continue
 		}
-		for at := 1; at < len(lines); at += 1 + len(lines)/30 {
+		for at := 1; at < len(lines); at += stride(lines) {
 			got := read(t, 0, slices.Concat(lines[:at]...), slices.Concat(lines[at:]...)).verdict.Totals.ToolCalls
 			if want := whole.verdict.Totals.ToolCalls; got != want {
 				t.Errorf("%s rotated after line %d: %d calls, want %d", r.name, at, got, want)
