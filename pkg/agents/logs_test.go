@@ -28,16 +28,20 @@ func stride(lines [][]byte) int {
 // between many of its lines. The files that arrange makes of that must read as the whole log does.
 func forEachCut(t *testing.T, arrange func(head, tail []byte) [][]byte) {
 	t.Helper()
+	result := func(files ...[]byte) []string {
+		r := read(t, 0, files...)
+		return append(r.summaries, fmt.Sprint(r.verdict.Outcome, " ", r.verdict.Cause))
+	}
 	for _, r := range recordings(t) {
 		lines := slices.Collect(bytes.Lines(r.text))
 		if run := read(t, 0, r.text).runs[0]; run.Dialect.Saved || !ndjson.Parse(lines[0]).Exists() {
 			continue
 		}
-		want := read(t, 0, slices.Concat(ownRecord("start"), r.text, ownRecord("end"))).summaries
+		want := result(slices.Concat(ownRecord("start"), r.text, ownRecord("end")))
 		for at := 1; at < len(lines); at += stride(lines) {
 			head := slices.Concat(ownRecord("start"), slices.Concat(lines[:at]...))
 			tail := slices.Concat(slices.Concat(lines[at:]...), ownRecord("end"))
-			expectSame(t, fmt.Sprint(r.name, " cut after line ", at), read(t, 0, arrange(head, tail)...).summaries, want)
+			expectSame(t, fmt.Sprint(r.name, " cut after line ", at), result(arrange(head, tail)...), want)
 		}
 	}
 }
@@ -50,6 +54,11 @@ func TestALogMayBeRotatedAtAnyLine(t *testing.T) {
 func TestACutCopyBeforeALogAddsNothing(t *testing.T) {
 	t.Parallel()
 	forEachCut(t, func(head, tail []byte) [][]byte { return [][]byte{head, slices.Concat(head, tail)} })
+}
+
+func TestACopyOfTheOlderFileOfALogAddsNothing(t *testing.T) {
+	t.Parallel()
+	forEachCut(t, func(head, tail []byte) [][]byte { return [][]byte{head, head, slices.Concat(ownRecord("clock"), tail)} })
 }
 
 func TestACopyThatLacksARecordIsNotTakenForTheLog(t *testing.T) {

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"sync/atomic"
@@ -47,6 +48,7 @@ func (r *router) takeBatch(source string, d *decoder) {
 			continue
 		}
 		if unread := r.unread(records); len(unread) < len(records) {
+			r.recognised = cmp.Or(d.spans[i].guess.dialect, r.recognised)
 			r.takeOneByOne(unread)
 			continue
 		}
