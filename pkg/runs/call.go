@@ -231,8 +231,7 @@ func (f *fold) closeCalls(r *Run) {
 		}
 		f.endCall(r, c)
 	}
-	clear(s.open)
-	f.spareCalls, s.open = s.open, nil
+	s.open = nil
 	for id := range s.early {
 		if !s.deniedIDs[id] {
 			s.noteGap(Gap{Kind: UnshownCalls, Line: r.Line})

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/streamq/streamq/pkg/events"
@@ -22,9 +21,14 @@ func (f *fold) endSource(e *events.Event) {
 	f.releaseWhere(func(t *turnTrace) bool { return t.group == e.Group && !goesOn(t.process) })
 	f.event = e
 	delete(f.begun, e.Group)
-	for _, r := range inOrder(maps.Values(f.bySession)) {
+	var own []*Run
+	for _, r := range f.bySession {
+		if r.state.group == e.Group {
+			own = append(own, r)
+		}
+	}
+	for _, r := range inOrder(slices.Values(own)) {
 		switch {
-		case r.state.group != e.Group:
 		case r.Process == nil || !goesOn(r.Process.ID):
 			f.breakOff(r)
 		case r.mayGoOn():

@@ -28,9 +28,8 @@ type fold struct {
 	history   history
 	copies    copies
 	processes map[string]*process
-	// These are an ended run's storage for its ledger and its open calls, for the next run.
+	// spareEntries is the storage of an ended run's ledger, for the next run's.
 	spareEntries []entry
-	spareCalls   map[string]*Call
 }
 
 // take passes an event on to apply, unless it is a copy.

@@ -79,8 +79,7 @@ func (f *fold) startRun(e *events.Event) *Run {
 		r.Story = new(Story)
 	}
 	r.state.ledger = ledger{prices: f.options.Prices, entries: f.spareEntries}
-	r.state.open = f.spareCalls
-	f.spareEntries, f.spareCalls = nil, nil
+	f.spareEntries = nil
 	r.state.fallbackDir = f.options.Dir
 	r.state.remember(f.history.firstSession(e))
 	if !r.state.past.claim(r) && !f.resumePromptEnd(r, e) {
